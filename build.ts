@@ -1,0 +1,37 @@
+import { mkdirSync, renameSync } from "node:fs";
+import { dirname, join } from "node:path";
+
+/** Compiles the product into one executable. */
+export async function compile(outfile: string, target?: Bun.Build.CompileTarget): Promise<void> {
+  // `trim` halves the binary and is newer than bun-types, hence the separate object.
+  const trimmed = { trim: true };
+  await Bun.build({
+    entrypoints: [join(import.meta.dir, "src/main.ts")],
+    format: "esm",
+    bytecode: true,
+    splitting: true,
+    minify: true,
+    sourcemap: "linked",
+    compile: {
+      outfile,
+      ...(target && { target }),
+      ...trimmed,
+      // A hook lives for milliseconds: compiling its hot functions early costs more than it saves.
+      ...{ jitPolicy: 8 },
+      // The agent can write these two files, and must not configure its own guard through them.
+      autoloadDotenv: false,
+      autoloadBunfig: false,
+      // Custom policies need these to resolve the project's packages and path aliases.
+      autoloadPackageJson: true,
+      autoloadTsconfig: true,
+    },
+  });
+}
+
+if (import.meta.main) {
+  // Installed hooks may be running the old binary, so the new one takes its place in one step.
+  const staged = join(import.meta.dir, "dist/staging/failproofai");
+  mkdirSync(dirname(staged), { recursive: true });
+  await compile(staged);
+  renameSync(staged, join(import.meta.dir, "dist/failproofai"));
+}
