@@ -1,0 +1,43 @@
+import { join } from "node:path";
+import type { Decision } from "../engine/decision.ts";
+import type { Mode } from "../engine/policy.ts";
+import { dataDir } from "../state/paths.ts";
+
+/** One line of the activity log. A released format: fields may be added, never changed. */
+export interface ActivityEntry {
+  id: string;
+  /** ISO 8601, UTC. */
+  timestamp: string;
+  agent: string;
+  sessionId: string | null;
+  /** The hook event, or `Pause`, `Resume` or `AllowOnce` for what the user did. */
+  eventType: string;
+  toolName: string | null;
+  toolUseId: string | null;
+  policyName: string;
+  /** In observe mode, what the policy would have done. `allow` marks an exception made by the user. */
+  decision: Decision;
+  mode: Mode;
+  reason: string;
+  durationMs: number;
+  cwd: string;
+  /** Where the session started. */
+  project: string;
+  /** The command or path, redacted and cut to length. */
+  input: string | null;
+  /** Identifies the exact call, for a one-time pass. */
+  fingerprint: string | null;
+}
+
+export function newEntryId(): string {
+  return crypto.randomUUID().replaceAll("-", "").slice(0, 10);
+}
+
+export function activityPath(home: string): string {
+  return join(dataDir(home), "hook-activity.jsonl");
+}
+
+/** Archives sit beside the current file. Their names sort by age. */
+export function isArchiveName(name: string): boolean {
+  return /^hook-activity\.\d+-\d+\.jsonl$/.test(name);
+}

@@ -1,0 +1,20 @@
+import { join, resolve } from "node:path";
+import type { GuardFiles } from "../../facts/facts.ts";
+import { type Env, homeOf } from "../../state/paths.ts";
+
+const MANAGED_SETTINGS = ["/etc/claude-code", "/Library/Application Support/ClaudeCode"];
+
+export function claudeDir(env: Env): string {
+  return env.CLAUDE_CONFIG_DIR ? resolve(env.CLAUDE_CONFIG_DIR) : join(homeOf(env), ".claude");
+}
+
+export function claudeGuardFiles(env: Env, projects: readonly string[]): GuardFiles {
+  const userFolders = [claudeDir(env), join(homeOf(env), ".claude")];
+  const folders = [...userFolders, ...projects.map((project) => join(project, ".claude"))];
+  const settings = folders.flatMap((dir) => [join(dir, "settings.json"), join(dir, "settings.local.json")]);
+  return {
+    settings: [...settings, ...MANAGED_SETTINGS],
+    folders,
+    logins: userFolders.map((dir) => join(dir, ".credentials.json")),
+  };
+}

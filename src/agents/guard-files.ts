@@ -1,0 +1,19 @@
+import type { GuardFiles } from "../facts/facts.ts";
+import { dashboardTokenPath, dataDir, type Env, homeOf } from "../state/paths.ts";
+import { claudeGuardFiles } from "./claude/locations.ts";
+
+/** Our own files and every agent's. `projects` are the folders whose project settings apply. */
+export function guardFilesFor(env: Env, projects: readonly string[]): GuardFiles {
+  const home = homeOf(env);
+  const own: GuardFiles = {
+    settings: [home, ...projects].map(dataDir),
+    folders: [],
+    logins: [dashboardTokenPath(home)],
+  };
+  const all = [own, claudeGuardFiles(env, projects)];
+  return {
+    settings: all.flatMap((files) => files.settings),
+    folders: all.flatMap((files) => files.folders),
+    logins: all.flatMap((files) => files.logins),
+  };
+}

@@ -1,0 +1,30 @@
+export type Decision = "allow" | "deny" | "ask" | "instruct";
+
+export interface PolicyResult {
+  decision: Decision;
+  reason?: string;
+  /** With a deny after a tool: the output that the model should get instead, in the same shape. */
+  output?: unknown;
+  /** Shown to the user, and not to the model. */
+  notice?: string;
+}
+
+/** Lets the call through. A message is passed on to the agent. */
+export function allow(message?: string): PolicyResult {
+  return message ? { decision: "allow", reason: message } : { decision: "allow" };
+}
+
+/** Stops the call. Say what the harm is and what to do instead. */
+export function deny(reason: string): PolicyResult {
+  return { decision: "deny", reason };
+}
+
+/** Leaves the call to the human. Where nobody can be asked, it is a deny. */
+export function ask(reason: string): PolicyResult {
+  return { decision: "ask", reason };
+}
+
+/** Lets the call through with a note, which the agent reads only after the call has run. */
+export function instruct(reason: string): PolicyResult {
+  return { decision: "instruct", reason };
+}

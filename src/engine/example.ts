@@ -1,0 +1,37 @@
+import { recordedFacts } from "../facts/recorded.ts";
+import { type Evaluation, evaluate } from "./evaluate.ts";
+import type { AgentEvent } from "./event.ts";
+import { defaultParams } from "./params.ts";
+import type { Example, ExampleCall, Policy } from "./policy.ts";
+import { Subject } from "./subject.ts";
+
+/** The imaginary machine on which every example takes place. */
+export const EXAMPLE_HOME = "/home/dev";
+export const EXAMPLE_PROJECT = "/home/dev/shop";
+
+export function exampleCall(example: Example): ExampleCall {
+  return typeof example === "string" ? { command: example } : example;
+}
+
+export function exampleSubject(example: Example): Subject {
+  const { event, command, tool, input, output, branch = "feature" } = exampleCall(example);
+  const type = event ?? (output === undefined ? "PreToolUse" : "PostToolUse");
+  const name = tool ?? (command === undefined ? undefined : "Bash");
+  const toolInput = command === undefined ? (input ?? {}) : { ...input, command };
+  const agentEvent: AgentEvent = {
+    type,
+    nativeType: type,
+    agent: "example",
+    payload: { hook_event_name: type, tool_name: name, tool_input: toolInput, tool_response: output },
+    cwd: EXAMPLE_PROJECT,
+    projectRoot: EXAMPLE_PROJECT,
+    tool: name === undefined ? undefined : { name, input: toolInput, output },
+  };
+  return new Subject(agentEvent, recordedFacts({ home: EXAMPLE_HOME, projectRoot: EXAMPLE_PROJECT, branch }));
+}
+
+/** Runs one policy on one example through the real evaluator. */
+export function tryExample(policy: Policy, example: Example): Promise<Evaluation> {
+  const params = { ...defaultParams(policy.params), ...exampleCall(example).params };
+  return evaluate(exampleSubject(example), [{ policy, mode: "enforce", params }]);
+}

@@ -1,0 +1,38 @@
+import { readlinkSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+
+const MAX_LINK_HOPS = 16;
+const MAX_PATH_LENGTH = 4096;
+
+export function kindOf(path: string): "file" | "folder" | "missing" | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats) return "missing";
+    return stats.isDirectory() ? "folder" : "file";
+  } catch {
+    return undefined;
+  }
+}
+
+/** Resolves symlinks in the part of `path` that exists, so that a file about to be created has a real path too. */
+export function realPath(path: string, hops = 0): string {
+  const parent = dirname(path);
+  if (parent === path || path.length > MAX_PATH_LENGTH || hops > MAX_LINK_HOPS) return path;
+  try {
+    if (statSync(path, { throwIfNoEntry: false })) return realpathSync.native(path);
+    const inRealParent = join(realPath(parent, hops), basename(path));
+    const target = danglingTarget(inRealParent);
+    return target ? realPath(resolve(dirname(inRealParent), target), hops + 1) : inRealParent;
+  } catch {
+    return path;
+  }
+}
+
+/** Writing through a link to a missing file creates that file. */
+function danglingTarget(path: string): string | undefined {
+  try {
+    return readlinkSync(path);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,36 @@
+import type { AgentProtocol } from "../agents/protocol.ts";
+import { type AgentEvent, isStop } from "../engine/event.ts";
+import type { Verdict } from "../engine/verdict.ts";
+import { judge } from "../guard/judge.ts";
+import { type Env, homeOf } from "../state/paths.ts";
+
+/** One run of the hook. A single tool call gives several events when it touches several files. */
+export interface HookCall {
+  events: AgentEvent[];
+  protocol: AgentProtocol;
+  env: Env;
+}
+
+export async function decide(call: HookCall): Promise<Verdict> {
+  const { events, env } = call;
+  const judgements = [];
+  for (const event of events) judgements.push(await judge(event, { env }));
+
+  const [event] = events;
+  if (event?.type === "SessionEnd") await forgetSession(event, env);
+  const isQuiet = judgements.every(({ findings, problems }) => findings.length + problems.length === 0);
+  // Nearly every call ends here, before anything that writes is loaded.
+  if (!event || (isQuiet && !isStop(event.type))) return { decision: "allow", notices: [] };
+
+  const { conclude } = await import("./conclude.ts");
+  return conclude(call, event, judgements);
+}
+
+async function forgetSession(event: AgentEvent, env: Env): Promise<void> {
+  const { removeSessionDir } = await import("../state/session.ts");
+  try {
+    removeSessionDir(homeOf(env), event.sessionId);
+  } catch {
+    // It is cleared away with the other idle sessions.
+  }
+}

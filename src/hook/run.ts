@@ -1,0 +1,46 @@
+import type { AgentProtocol, Answer } from "../agents/protocol.ts";
+import { protocolFor } from "../agents/protocols.ts";
+import type { Env } from "../state/paths.ts";
+import type { JsonObject } from "../text/values.ts";
+import { decide } from "./decide.ts";
+import { readPayload } from "./payload.ts";
+
+/** `failproofai --hook <Event> [--cli NAME]`: one payload in, one answer out. */
+export async function runHook(args: string[]): Promise<never> {
+  const nativeType = optionValue(args, "--hook");
+  if (!nativeType) {
+    console.error("failproofai: --hook needs an event name, as in: failproofai --hook PreToolUse");
+    process.exit(1);
+  }
+  const { env } = process;
+  const answer = await answerTo(nativeType, await protocolFor(optionValue(args, "--cli"), env), env);
+
+  // `console` delivers long output whole; `process.stdout` is slow to load and cuts it at exit.
+  if (answer.stdout) console.log(answer.stdout);
+  if (answer.stderr) await Bun.write(Bun.stderr, `${answer.stderr}\n`);
+  // An agent discards the answer of a hook that lingers, and a custom policy may have left a timer.
+  process.exit(answer.exitCode);
+}
+
+async function answerTo(nativeType: string, protocol: AgentProtocol, env: Env): Promise<Answer> {
+  let payload: JsonObject = {};
+  try {
+    payload = await readPayload();
+    const verdict = await decide({ events: protocol.decode(nativeType, payload, env), protocol, env });
+    return protocol.encode(nativeType, verdict, payload);
+  } catch (error) {
+    const { verdictOnFailure } = await import("./failure.ts");
+    return protocol.encode(
+      nativeType,
+      verdictOnFailure(error, protocol.eventType(nativeType), payload, env),
+      payload,
+    );
+  }
+}
+
+function optionValue(args: string[], option: string): string | undefined {
+  const joined = args.find((arg) => arg.startsWith(`${option}=`));
+  if (joined) return joined.slice(option.length + 1);
+  const value = args.includes(option) ? args[args.indexOf(option) + 1] : undefined;
+  return value?.startsWith("--") ? undefined : value;
+}

@@ -1,0 +1,37 @@
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { AgentEvent } from "../engine/event.ts";
+import { countRefusal, type StopTally } from "../engine/stop-limit.ts";
+import type { Verdict } from "../engine/verdict.ts";
+import { digest, openSessionDir, sessionDir } from "../state/session.ts";
+
+/** Turns a refusal to stop into a notice once the agent has been sent back too often in this turn. */
+export function limitStopLoop(home: string, event: AgentEvent, verdict: Verdict): Verdict {
+  const path = join(sessionDir(home, event.sessionId), `stops-${digest(event.subagentId ?? "")}.json`);
+  const complaint = verdict.refusal ?? verdict.context ?? "";
+  try {
+    if (!event.isRepeatedStop) rmSync(path, { force: true });
+    if (verdict.decision === "allow") return verdict;
+    const tally = countRefusal(readTally(path), digest(complaint));
+    if (!tally) return letGo(verdict, complaint);
+    openSessionDir(home, event.sessionId);
+    writeFileSync(path, JSON.stringify(tally));
+    return verdict;
+  } catch {
+    // Without a place to count, one refusal a turn is the only limit that cannot loop.
+    return event.isRepeatedStop && verdict.decision !== "allow" ? letGo(verdict, complaint) : verdict;
+  }
+}
+
+function readTally(path: string): StopTally | undefined {
+  try {
+    return JSON.parse(readFileSync(path, "utf8"));
+  } catch {
+    return undefined;
+  }
+}
+
+function letGo(verdict: Verdict, complaint: string): Verdict {
+  const notice = `failproofai let the agent stop, to end a loop. This is still not met:\n${complaint}`;
+  return { decision: "allow", notices: [...verdict.notices, notice] };
+}

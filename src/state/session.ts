@@ -1,0 +1,45 @@
+import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { dataDir } from "./paths.ts";
+
+const MAX_IDLE_MS = 7 * 24 * 60 * 60 * 1000;
+
+export function sessionDir(home: string, sessionId: string | undefined): string {
+  // The id comes from outside, so it is never used as a path.
+  return join(dataDir(home), "sessions", digest(sessionId ?? ""));
+}
+
+/** Creates a session's folder. A new session also clears away those that never reported their end. */
+export function openSessionDir(home: string, sessionId: string | undefined): string {
+  const dir = sessionDir(home, sessionId);
+  if (mkdirSync(dir, { recursive: true, mode: 0o700 })) removeIdleSessions(join(dir, ".."));
+  return dir;
+}
+
+export function removeSessionDir(home: string, sessionId: string | undefined): void {
+  rmSync(sessionDir(home, sessionId), { recursive: true, force: true });
+}
+
+/** True once per session and `cause`, even among parallel hooks, and whenever that cannot be recorded. */
+export function isFirstInSession(home: string, sessionId: string | undefined, cause: string): boolean {
+  try {
+    writeFileSync(join(openSessionDir(home, sessionId), `told-${digest(cause)}`), "", { flag: "wx" });
+    return true;
+  } catch (error) {
+    const { code, syscall } = error as NodeJS.ErrnoException;
+    return code !== "EEXIST" || syscall !== "open";
+  }
+}
+
+/** A short name for any text, from which the text cannot be recovered. */
+export function digest(text: string): string {
+  return Bun.CryptoHasher.hash("sha256", text, "hex").slice(0, 24);
+}
+
+function removeIdleSessions(sessionsDir: string): void {
+  for (const name of readdirSync(sessionsDir)) {
+    const dir = join(sessionsDir, name);
+    const modified = statSync(dir, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+    if (Date.now() - modified > MAX_IDLE_MS) rmSync(dir, { recursive: true, force: true });
+  }
+}
