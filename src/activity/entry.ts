@@ -29,8 +29,10 @@ export interface ActivityEntry {
   fingerprint: string | null;
 }
 
+export const ENTRY_ID_LENGTH = 10;
+
 export function newEntryId(): string {
-  return crypto.randomUUID().replaceAll("-", "").slice(0, 10);
+  return crypto.randomUUID().replaceAll("-", "").slice(0, ENTRY_ID_LENGTH);
 }
 
 export function activityPath(home: string): string {

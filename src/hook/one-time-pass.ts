@@ -1,8 +1,8 @@
-import { builtinPolicies } from "../../policies/catalog.ts";
 import type { ActivityEntry } from "../activity/entry.ts";
 import type { Finding } from "../engine/evaluate.ts";
+import type { AgentEvent } from "../engine/event.ts";
 import { type Judgement, judge } from "../guard/judge.ts";
-import { grantPass, hasPass, spendPass } from "../guard/pass.ts";
+import { mayHavePass, obstacleToPass, type PassUse, spendPass } from "../guard/pass.ts";
 import { homeOf } from "../state/paths.ts";
 import type { HookCall } from "./decide.ts";
 
@@ -13,15 +13,12 @@ export async function usePass(
   fingerprint: string,
 ): Promise<Judgement[] | undefined> {
   const home = homeOf(env);
-  // The agent may ask about the same call a second time, just before it prompts the user.
-  const promptPass = `${fingerprint}-prompt`;
-  const pass = events[0]?.type === "PermissionRequest" ? promptPass : fingerprint;
-  if (!isRefused(judged) || !hasPass(home, pass)) return undefined;
+  const [first] = events;
+  if (!first || !isRefused(judged) || !mayHavePass(home, fingerprint)) return undefined;
 
   const excused: Judgement[] = [];
   for (const event of events) excused.push(await judge(event, { env, excused: true }));
-  if (isRefused(excused) || !spendPass(home, pass)) return undefined;
-  if (pass === fingerprint) grantPass(home, promptPass);
+  if (isRefused(excused) || !spendPass(home, fingerprint, passUseOf(first))) return undefined;
 
   for (const finding of excused.flatMap((judgement) => judgement.findings)) {
     finding.reason = `Let through once by the user. ${finding.reason}`;
@@ -32,11 +29,19 @@ export async function usePass(
 /** Tells the user how to let a refused call through. The model never sees the id. */
 export function offerPass(entries: readonly ActivityEntry[]): string[] {
   const refusal = entries.find((entry) => entry.decision === "deny" && entry.mode !== "observe");
-  if (!refusal?.fingerprint) return [];
-  if (builtinPolicies.some((policy) => policy.essential && policy.name === refusal.policyName)) return [];
+  if (!refusal || obstacleToPass(refusal)) return [];
   return [
     `failproofai stopped this call (${refusal.policyName}). To let it through once: failproofai allow ${refusal.id}`,
   ];
+}
+
+function passUseOf({ type, sessionId, tool }: AgentEvent): PassUse {
+  return {
+    attempt: JSON.stringify([type, sessionId, tool?.id]),
+    // The user's entry starts us by path and a project's by name. Where both are installed, both run.
+    entry: process.argv0,
+    isPrompt: type === "PermissionRequest",
+  };
 }
 
 function isRefused(judgements: Judgement[]): boolean {

@@ -1,0 +1,47 @@
+import { canonicalName } from "../config/names.ts";
+import type { Decision } from "../engine/decision.ts";
+import { MODES } from "../engine/policy.ts";
+import { digest } from "../state/session.ts";
+import { isObject, stringOrUndefined } from "../text/values.ts";
+import { type ActivityEntry, ENTRY_ID_LENGTH } from "./entry.ts";
+
+export const DECISIONS: readonly Decision[] = ["deny", "ask", "instruct", "allow"];
+
+/** Reads a line of our log or of the original's. A torn line, or one that is no entry, gives undefined. */
+export function parseEntry(line: string): ActivityEntry | undefined {
+  const stored = parseJson(line);
+  if (!isObject(stored)) return undefined;
+  const decision = DECISIONS.find((known) => known === stored.decision);
+  const time = new Date(typeof stored.timestamp === "number" ? stored.timestamp : String(stored.timestamp));
+  if (!decision || Number.isNaN(time.getTime())) return undefined;
+
+  const cwd = stringOrUndefined(stored.cwd) ?? "";
+  return {
+    id: stringOrUndefined(stored.id) ?? digest(line).slice(0, ENTRY_ID_LENGTH),
+    timestamp: time.toISOString(),
+    agent: stringOrUndefined(stored.agent ?? stored.integration) ?? "claude",
+    sessionId: stringOrUndefined(stored.sessionId) ?? null,
+    eventType: stringOrUndefined(stored.eventType) ?? "",
+    toolName: stringOrUndefined(stored.toolName) ?? null,
+    toolUseId: stringOrUndefined(stored.toolUseId) ?? null,
+    policyName: canonicalName(stringOrUndefined(stored.policyName) ?? ""),
+    decision,
+    mode: MODES.find((known) => known === stored.mode) ?? "enforce",
+    reason: stringOrUndefined(stored.reason) ?? "",
+    durationMs: typeof stored.durationMs === "number" ? stored.durationMs : 0,
+    cwd,
+    project: stringOrUndefined(stored.project) ?? cwd,
+    input: stringOrUndefined(stored.input) ?? null,
+    fingerprint: stringOrUndefined(stored.fingerprint) ?? null,
+  };
+}
+
+function parseJson(line: string): unknown {
+  // Throwing is slow, and every block has an empty line at its edge.
+  if (line === "") return undefined;
+  try {
+    return JSON.parse(line);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,89 @@
+import { builtinPolicies } from "../../policies/catalog.ts";
+import { activate } from "../config/activate.ts";
+import type { Scope } from "../config/scope.ts";
+import { evaluate, type Finding } from "../engine/evaluate.ts";
+import { isBeforeTool } from "../engine/event.ts";
+import type { ActivePolicy } from "../engine/policy.ts";
+import type { Subject } from "../engine/subject.ts";
+import { redactSecrets } from "../secrets/redact.ts";
+import { isWithin } from "../shell/paths.ts";
+import { shellQuote } from "../text/quote.ts";
+import type { Judgement } from "./judge.ts";
+
+/** Each candidate costs a run of the policy. A call that needs more is past what an allowlist is for. */
+const MAX_CANDIDATES = 50;
+
+/** A way for the user to let a call like this one through. */
+export interface PolicyException {
+  description: string;
+  command: string;
+}
+
+/** The ways round a finding, narrowest first. */
+export async function exceptionsTo(finding: Finding, judgement: Judgement): Promise<PolicyException[]> {
+  if (finding.decision === "allow" || finding.mode === "observe") return [];
+  const { config, subject } = judgement;
+  const name = shellQuote(finding.policy);
+  const builtin = builtinPolicies.find((policy) => policy.name === finding.policy);
+  const [active] = (await activate(builtin ? [builtin] : [], config)).policies;
+  // Params are taken whole from the first scope that has any, so a change made in another would do nothing.
+  const scope = scopeFlag(config.policyParams.get(finding.policy)?.scope);
+  const set = (key: string, value: string) =>
+    `failproofai policies set ${name} ${key} ${shellQuote(value)}${scope}`;
+
+  const exceptions: PolicyException[] = [];
+  const canAsk = finding.decision === "deny" && isBeforeTool(subject.event.type);
+  if (canAsk && !builtin?.essential) {
+    exceptions.push({
+      description: "Once, by the id shown with the refusal",
+      command: "failproofai allow ID",
+    });
+  }
+  const allowlist = active && (await allowlistFor(active, subject));
+  if (allowlist) {
+    const command = set(allowlist.param, JSON.stringify(allowlist.value));
+    exceptions.push({ description: `Always, through ${allowlist.param}`, command });
+  }
+  if (canAsk) exceptions.push({ description: "Ask me each time", command: set("mode", "ask") });
+  exceptions.push({ description: "Only log it", command: set("mode", "observe") });
+  return exceptions;
+}
+
+function scopeFlag(scope: Scope | undefined): string {
+  return scope && scope !== "user" ? ` --scope ${scope}` : "";
+}
+
+/** The least that the policy's allowlist needs for this call to pass, found by trying it on the policy. */
+async function allowlistFor(
+  active: ActivePolicy,
+  subject: Subject,
+): Promise<{ param: string; value: string[] } | undefined> {
+  const param = ["allowPatterns", "allowPaths"].find((name) => active.policy.params?.[name]);
+  if (!param) return undefined;
+  const candidates = param === "allowPaths" ? pathsOf(subject) : patternsOf(subject);
+  let added = [...new Set(candidates)].filter((text) => redactSecrets(text) === text);
+  const listWith = (entries: string[]) => [...(active.params[param] as string[]), ...entries];
+  const passesWith = async (entries: string[]) => {
+    const params = { ...active.params, [param]: listWith(entries) };
+    const { findings, problems } = await evaluate(subject, [{ ...active, params }]);
+    return findings.length + problems.length === 0;
+  };
+
+  if (added.length > MAX_CANDIDATES || !(await passesWith(added))) return undefined;
+  for (const entry of added) {
+    const others = added.filter((other) => other !== entry);
+    if (await passesWith(others)) added = others;
+  }
+  return { param, value: listWith(added) };
+}
+
+function patternsOf({ commands }: Subject): string[] {
+  return commands
+    .filter(({ args }) => args.every(({ value }) => value !== undefined && !value.includes("*")))
+    .map(({ program, args }) => [program, ...args.map((arg) => arg.text)].join(" "));
+}
+
+/** Never a path that holds the home folder: allowing that would switch the policy off. */
+function pathsOf({ files, facts }: Subject): string[] {
+  return files.flatMap(({ path, glob }) => (path && !glob && !isWithin(facts.home, path) ? [path] : []));
+}
