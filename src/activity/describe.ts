@@ -46,8 +46,11 @@ export function excerptOf(tool: ToolCall): string {
 export function fingerprintOf(events: readonly AgentEvent[]): string | undefined {
   const calls = events.flatMap(({ type, tool, cwd, projectRoot }) => {
     if (!tool || !isBeforeTool(type)) return [];
-    // A shell call's description changes on a retry, so only its command counts.
-    const fields = shellTextOf(tool) ?? Object.entries(tool.input).sort(([a], [b]) => (a < b ? -1 : 1));
+    // A model rewords these on a retry, and they do not change what the command does.
+    const incidental = shellTextOf(tool) === undefined ? [] : ["description", "timeout"];
+    const fields = Object.entries(tool.input)
+      .filter(([name]) => !incidental.includes(name))
+      .sort(([a], [b]) => (a < b ? -1 : 1));
     return [[projectRoot, cwd, tool.name, fields]];
   });
   return calls.length > 0 ? digest(JSON.stringify(calls)) : undefined;

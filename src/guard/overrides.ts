@@ -51,7 +51,7 @@ export function resume(home: string, cwd: string): boolean {
 
 function logAction(home: string, eventType: string, reason: string, cwd: string): void {
   const noCall = {
-    agent: "",
+    agent: "none",
     sessionId: null,
     toolName: null,
     toolUseId: null,

@@ -8,6 +8,7 @@ import { redactSecrets } from "../secrets/redact.ts";
 import { homeOf } from "../state/paths.ts";
 import type { HookCall } from "./decide.ts";
 import { offerPass, usePass } from "./one-time-pass.ts";
+import { announcePause } from "./pause-notice.ts";
 import { limitStopLoop } from "./stop-loop.ts";
 import { tellOnce } from "./tell.ts";
 
@@ -29,8 +30,10 @@ export async function conclude(call: HookCall, event: AgentEvent, judged: Judgem
   if (isStop(event.type)) verdict = limitStopLoop(home, event, verdict);
   const showsNotices = call.protocol.showsNotices(event.nativeType, verdict);
   const problems = judgements.flatMap((judgement) => judgement.problems.map((problem) => problem.message));
+  const pausedUntil = judgements[0]?.pausedUntil;
   const notices = [
     ...verdict.notices,
+    ...(pausedUntil && showsNotices ? announcePause(home, event.sessionId, pausedUntil) : []),
     ...(isLogged && showsNotices ? offerPass(entries) : []),
     ...problems.flatMap((message) => tellOnce(home, event.sessionId, message, showsNotices)),
   ];

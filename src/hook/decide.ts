@@ -18,7 +18,9 @@ export async function decide(call: HookCall): Promise<Verdict> {
 
   const [event] = events;
   if (event?.type === "SessionEnd") await forgetSession(event, env);
-  const isQuiet = judgements.every(({ findings, problems }) => findings.length + problems.length === 0);
+  const isQuiet = judgements.every(
+    ({ findings, problems, pausedUntil }) => findings.length + problems.length === 0 && !pausedUntil,
+  );
   // Nearly every call ends here, before anything that writes is loaded.
   if (!event || (isQuiet && !isStop(event.type))) return { decision: "allow", notices: [] };
 
