@@ -1,0 +1,163 @@
+import { isObject, type JsonObject, stringOrUndefined } from "../../text/values.ts";
+import { countOf, objectOf, objectsOf, textOf, timeOf } from "../transcript-values.ts";
+import type { Item, RecordContent, TextItem, Title } from "../transcripts.ts";
+import { resultOf } from "./transcript-results.ts";
+
+const HOOK_LABELS = new Map([
+  ["hook_additional_context", "Hook"],
+  ["hook_system_message", "Hook"],
+  ["hook_stopped_continuation", "Hook"],
+  ["hook_non_blocking_error", "Hook failed"],
+  ["hook_error_during_execution", "Hook failed"],
+  ["hook_cancelled", "Hook timed out"],
+]);
+
+/** Text that the client writes in the user's name, by the tag that it opens with. */
+const CLIENT_TAGS = new Map([
+  ["local-command-stdout", "Output"],
+  ["local-command-stderr", "Output"],
+  ["bash-input", "Shell"],
+  ["bash-stdout", "Output"],
+  ["bash-stderr", "Output"],
+  ["task-notification", "Background task"],
+  ["system-reminder", "Context"],
+]);
+
+/** `outputs` is the folder where this session keeps its large tool outputs. */
+export function decodeRecord(
+  data: JsonObject,
+  fallbackId: string,
+  outputs: string,
+): RecordContent | undefined {
+  const id = stringOrUndefined(data.uuid) ?? fallbackId;
+  switch (data.type) {
+    case "user":
+      return placed(data, userItems(data, id, outputs));
+    case "assistant":
+      return assistantRecord(data, id);
+    case "attachment":
+      return placed(data, attachmentItems(objectOf(data.attachment), id));
+    case "system":
+      return placed(data, systemItems(data, id));
+    case "custom-title":
+      return titled(data.customTitle, { byUser: true });
+    case "ai-title":
+      return titled(data.aiTitle, {});
+    case "summary":
+      return titled(data.summary, { about: stringOrUndefined(data.leafUuid) });
+    case "cost-state":
+      return { items: [], costUsd: countOf(data.totalCostUSD) };
+    default:
+      return undefined;
+  }
+}
+
+function placed(data: JsonObject, items: Item[]): RecordContent {
+  return {
+    items,
+    time: timeOf(data.timestamp),
+    cwd: stringOrUndefined(data.cwd),
+    branch: typeof data.gitBranch === "string" ? data.gitBranch : undefined,
+    nested: data.isSidechain === true,
+  };
+}
+
+function titled(text: unknown, source: Omit<Title, "text">): RecordContent | undefined {
+  return typeof text === "string" && text ? { items: [], title: { text, ...source } } : undefined;
+}
+
+function assistantRecord(data: JsonObject, id: string): RecordContent {
+  const message = objectOf(data.message);
+  if (data.isApiErrorMessage) return placed(data, notice(id, "API error", textOf(message.content)));
+
+  const { content, usage } = message;
+  const blocks = typeof content === "string" ? [{ type: "text", text: content }] : objectsOf(content);
+  const record = placed(
+    data,
+    blocks.flatMap((block, index) => assistantItems(block, index === 0 ? id : `${id}-${index}`)),
+  );
+  if (message.model !== "<synthetic>") record.model = stringOrUndefined(message.model);
+  if (isObject(usage)) {
+    const tokens = {
+      input: countOf(usage.input_tokens),
+      output: countOf(usage.output_tokens),
+      cacheRead: countOf(usage.cache_read_input_tokens),
+      cacheWrite: countOf(usage.cache_creation_input_tokens),
+    };
+    record.usage = { messageId: stringOrUndefined(message.id) ?? id, tokens };
+  }
+  return record;
+}
+
+function assistantItems(block: JsonObject, id: string): Item[] {
+  if (block.type === "tool_use") {
+    const tool = { name: stringOrUndefined(block.name) ?? "unknown", input: objectOf(block.input) };
+    return [{ kind: "call", id, callId: stringOrUndefined(block.id) ?? id, tools: [tool] }];
+  }
+  const text = textOf(block.thinking ?? block.text);
+  return text.trim() ? [{ kind: block.type === "thinking" ? "thinking" : "reply", id, text }] : [];
+}
+
+function userItems(data: JsonObject, id: string, outputs: string): Item[] {
+  const { content } = objectOf(data.message);
+  const results = objectsOf(content)
+    .filter((block) => block.type === "tool_result")
+    .map((block) => resultOf(block, data, id, outputs));
+  const text = textOf(content);
+  if (!text.trim()) return results;
+  if (data.isCompactSummary) return notice(id, "Summary", text);
+  if (text.startsWith("Stop hook feedback:")) return notice(id, "Sent back", text.replace(/^.*?:/, ""));
+  if (text.startsWith("<local-command-caveat>")) return [];
+  return [...results, ...(data.isMeta ? notice(id, "Context", text) : typedItems(text, id))];
+}
+
+function typedItems(text: string, id: string): TextItem[] {
+  if (text.startsWith("[Request interrupted")) return notice(id, "Interrupted", text.replace(/^\[|\]$/g, ""));
+  const tag = /^<([a-z-]+)>/.exec(text)?.[1] ?? "";
+  if (tag === "command-name" || tag === "command-message") {
+    return notice(id, "Command", `${tagged(text, "command-name")} ${tagged(text, "command-args")}`);
+  }
+  if (tag === "system-reminder") {
+    const typed = text.slice(text.lastIndexOf("</system-reminder>")).replace("</system-reminder>", "");
+    if (text.includes("</system-reminder>") && typed.trim())
+      return [{ kind: "prompt", id, text: typed.trim() }];
+  }
+  const label = CLIENT_TAGS.get(tag);
+  if (!label) return [{ kind: "prompt", id, text }];
+  const body = text.replace(/<\/?(?:local-command-|bash-|task-notification|system-reminder)[a-z]*>/g, "\n");
+  return notice(id, label, tag === "task-notification" ? tagged(text, "summary") || body : body);
+}
+
+function tagged(text: string, tag: string): string {
+  const start = text.indexOf(`<${tag}>`);
+  const end = text.indexOf(`</${tag}>`, start);
+  return start < 0 || end < 0 ? "" : text.slice(start + tag.length + 2, end);
+}
+
+function attachmentItems(attachment: JsonObject, id: string): TextItem[] {
+  if (attachment.type === "queued_command") return typedItems(textOf(attachment.prompt), id);
+  const label = HOOK_LABELS.get(textOf(attachment.type));
+  if (!label) return [];
+  const { content, message, stderr, hookName } = attachment;
+  return notice(id, label, textOf(content) || textOf(message) || textOf(stderr) || textOf(hookName));
+}
+
+function systemItems(data: JsonObject, id: string): TextItem[] {
+  const text = textOf(data.content);
+  switch (data.subtype) {
+    case "compact_boundary":
+      return [{ kind: "compaction", id, text: text || "Conversation compacted" }];
+    case "local_command":
+      return text.startsWith("<") ? typedItems(text, id) : notice(id, "Command", text);
+    case "informational":
+    case "model_fallback":
+    case "away_summary":
+      return notice(id, "System", text);
+    default:
+      return [];
+  }
+}
+
+function notice(id: string, label: string, text: string): TextItem[] {
+  return text.trim() ? [{ kind: "notice", id, label, text: text.trim() }] : [];
+}

@@ -1,0 +1,51 @@
+import { basename, join } from "node:path";
+import { type JsonObject, stringOrUndefined } from "../../text/values.ts";
+import { countOf, isOurRefusal, objectOf, objectsOf, textOf } from "../transcript-values.ts";
+import type { Change, ResultItem, ResultStatus } from "../transcripts.ts";
+
+// Older versions record why a call did not run only in words.
+const REFUSED_BY_HOOK = /^(?:PreToolUse:\S+ hook|Hook PreToolUse:\S+ denied|\S+ operation blocked by hook)/;
+const DECLINED =
+  /^(?:The user doesn't want to|\[Request interrupted|Permission (?:to use|for this)|Claude requested permissions|This command requires approval)/;
+
+export function resultOf(block: JsonObject, record: JsonObject, id: string, outputs: string): ResultItem {
+  const text = textOf(block.content);
+  const details = objectOf(record.toolUseResult);
+  const outputFile = stringOrUndefined(details.persistedOutputPath);
+  return {
+    kind: "result",
+    id,
+    callId: textOf(block.tool_use_id),
+    status: block.is_error ? failureOf(record, text) : "ok",
+    text,
+    output: block.is_error ? undefined : record.toolUseResult,
+    changes: changesOf(details),
+    subagentId: stringOrUndefined(details.agentId),
+    // The recorded path may be another machine's, or made up. Only its last part is used.
+    outputFile: outputFile && join(outputs, basename(outputFile)),
+  };
+}
+
+function failureOf(record: JsonObject, text: string): ResultStatus {
+  const { decision, source } = objectOf(record.permissionDecision);
+  if (decision === "accept") return "error";
+  if (source === "hook" || isOurRefusal(text) || REFUSED_BY_HOOK.test(text)) return "refused";
+  return decision === "reject" || record.toolDenialKind || DECLINED.test(text) ? "declined" : "error";
+}
+
+function changesOf({ filePath, structuredPatch }: JsonObject): Change[] | undefined {
+  const hunks = objectsOf(structuredPatch);
+  if (hunks.length === 0) return undefined;
+  return hunks.map((hunk) => {
+    const lines = textOf(hunk.lines).split("\n");
+    const side = (sign: string): string =>
+      lines.flatMap((line) => (line[0] === sign || line[0] === " " ? `${line.slice(1)}\n` : [])).join("");
+    return {
+      path: textOf(filePath),
+      before: side("-"),
+      after: side("+"),
+      beforeLine: countOf(hunk.oldStart),
+      afterLine: countOf(hunk.newStart),
+    };
+  });
+}

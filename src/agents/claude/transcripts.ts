@@ -1,0 +1,81 @@
+import { basename, join, resolve } from "node:path";
+import type { Env } from "../../state/paths.ts";
+import { stringOrUndefined } from "../../text/values.ts";
+import {
+  downloadJsonl,
+  entriesOf,
+  filesBelow,
+  foldersIn,
+  readInside,
+  transcriptFile,
+} from "../transcript-files.ts";
+import { headerOf, openJsonl } from "../transcript-jsonl.ts";
+import { parseObject } from "../transcript-values.ts";
+import type { AgentTranscripts, Transcript } from "../transcripts.ts";
+import { claudeDir } from "./locations.ts";
+import { decodeRecord } from "./transcript-records.ts";
+
+const SUBAGENT_FILE = /^agent-(.+)\.jsonl$/;
+const MAX_META_BYTES = 64 * 1024;
+/** Copies of what was sent to the model. They are most of a file, and not worth parsing. */
+const NOISE = /^\{(?:"type":"api-request|"parentUuid":[^{]{0,80}"attachment":\{"type":"prompt_snapshot")/;
+
+export const claudeTranscripts: AgentTranscripts = {
+  agent: "claude",
+  appendOnly: true,
+  root: projectsDir,
+  list(env, sessionId) {
+    const root = projectsDir(env);
+    return foldersIn(root).flatMap((folder) => listFolder(root, folder, sessionId));
+  },
+  open(transcript) {
+    const { root, folder = "", sessionId } = transcript;
+    const outputs = join(root, folder, sessionId, "tool-results");
+    return openJsonl(
+      transcript,
+      (data, fallbackId) => decodeRecord(data, fallbackId, outputs),
+      (line) => NOISE.test(line),
+    );
+  },
+  original: downloadJsonl,
+  parentCallId({ root, path }) {
+    const meta = readInside(root, path.replace(/\.jsonl$/, ".meta.json"), MAX_META_BYTES);
+    return stringOrUndefined(parseObject(meta)?.toolUseId);
+  },
+};
+
+function projectsDir(env: Env): string {
+  return env.CLAUDE_PROJECTS_PATH ? resolve(env.CLAUDE_PROJECTS_PATH) : join(claudeDir(env), "projects");
+}
+
+function listFolder(root: string, folder: string, only: string | undefined): Transcript[] {
+  const file = (path: string, sessionId: string, subagentId?: string): Transcript[] =>
+    only === undefined || only === sessionId
+      ? transcriptFile({ agent: "claude", root, folder, path, sessionId, subagentId })
+      : [];
+
+  const dir = join(root, folder);
+  return entriesOf(dir).flatMap((entry) => {
+    const { name } = entry;
+    const path = `${dir}/${name}`;
+    if (entry.isDirectory()) {
+      if (only !== undefined && only !== name) return [];
+      return subagentFiles(path).flatMap((child) => file(child, name, subagentIdOf(basename(child))));
+    }
+    if (!name.endsWith(".jsonl")) return [];
+    const stem = name.slice(0, -".jsonl".length);
+    const subagentId = subagentIdOf(name);
+    // Before version 2.1, a subagent's file lay beside its parent's, and only its records say which that is.
+    const parent = subagentId && stringOrUndefined(headerOf(root, path).sessionId);
+    return file(path, parent ?? stem, subagentId);
+  });
+}
+
+function subagentFiles(sessionDir: string): string[] {
+  if (!foldersIn(sessionDir).includes("subagents")) return [];
+  return filesBelow(join(sessionDir, "subagents"), 2).filter((path) => subagentIdOf(basename(path)));
+}
+
+function subagentIdOf(fileName: string): string | undefined {
+  return SUBAGENT_FILE.exec(fileName)?.[1];
+}

@@ -1,0 +1,50 @@
+// A stored record may hold anything in any field. These read one field each, and never throw.
+import { isObject, type JsonObject } from "../text/values.ts";
+
+const LAST_VALID_TIME = 253_402_300_799_999;
+
+export function parseObject(text: unknown): JsonObject | undefined {
+  if (typeof text !== "string" || !text.startsWith("{")) return undefined;
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function objectOf(value: unknown): JsonObject {
+  return isObject(value) ? value : {};
+}
+
+export function objectsOf(value: unknown): JsonObject[] {
+  return Array.isArray(value) ? value.filter(isObject) : [];
+}
+
+export function countOf(value: unknown): number {
+  return typeof value === "number" && value > 0 && value <= Number.MAX_SAFE_INTEGER ? value : 0;
+}
+
+export function timeOf(value: unknown): number | undefined {
+  const time = typeof value === "string" ? Date.parse(value) : countOf(value);
+  return time > 0 && time <= LAST_VALID_TIME ? time : undefined;
+}
+
+/** The text of a string, or of a list of content blocks. */
+export function textOf(content: unknown): string {
+  if (typeof content === "string") return content;
+  return Array.isArray(content) ? content.map(textOfBlock).filter(Boolean).join("\n") : "";
+}
+
+function textOfBlock(block: unknown): string {
+  if (typeof block === "string") return block;
+  const { text, type } = objectOf(block);
+  if (typeof text === "string") return text;
+  return type === "image" || type === "input_image" ? "[image]" : "";
+}
+
+/** Whether an error text is one of our own refusals, whatever the agent put around it. */
+export function isOurRefusal(text: string): boolean {
+  return /^.{0,80}(?:Blocked by failproofai:|Blocked \S+ by failproofai because|failproofai asks:)/.test(
+    text,
+  );
+}

@@ -1,0 +1,138 @@
+import type { ToolCall } from "../engine/event.ts";
+import type { Env } from "../state/paths.ts";
+import type { JsonObject } from "../text/values.ts";
+
+/** One stored conversation: a session's own, or that of one of its subagents. */
+export interface Transcript {
+  agent: string;
+  sessionId: string;
+  subagentId?: string;
+  /** The folder that holds all of this agent's transcripts. Nothing outside it is ever read. */
+  root: string;
+  path: string;
+  /** The project's folder under the root, when the agent names it as project URLs do. */
+  folder?: string;
+  /** Where the session started, when the records themselves do not say. */
+  cwd?: string;
+  /** Bytes. With `modifiedMs`, it changes whenever the content does. */
+  size: number;
+  modifiedMs: number;
+}
+
+export interface Tokens {
+  /** Without what was read from or written to the cache. */
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+}
+
+/** `notice` is text from the client or a hook, which neither the user nor the model wrote. */
+export type TextKind = "prompt" | "reply" | "thinking" | "notice" | "compaction";
+
+export interface TextItem {
+  kind: TextKind;
+  id: string;
+  text: string;
+  /** What sort of notice it is, in a word or two. */
+  label?: string;
+}
+
+export interface CallItem {
+  kind: "call";
+  id: string;
+  callId: string;
+  /** The call as policies see it: one for each file when a patch touches several. */
+  tools: [ToolCall, ...ToolCall[]];
+  /** Where it ran, when the call names a folder of its own. May be relative. */
+  cwd?: string;
+}
+
+/** `refused` is by a hook; `declined` is by the user or the agent's own rules. Neither ran. */
+export type ResultStatus = "ok" | "error" | "refused" | "declined";
+
+/** One stretch of a file, before and after an edit. */
+export interface Change {
+  path: string;
+  before: string;
+  after: string;
+  /** The numbers of the first line of each, when they were recorded. */
+  beforeLine?: number;
+  afterLine?: number;
+}
+
+export interface ResultItem {
+  kind: "result";
+  id: string;
+  callId: string;
+  status: ResultStatus;
+  /** What the model was given. */
+  text: string;
+  /** What a hook was given, when that differs. */
+  output?: unknown;
+  changes?: Change[];
+  subagentId?: string;
+  /** The file that holds all of an output too large for the transcript. */
+  outputFile?: string;
+}
+
+/** An item that comes again under the same id replaces the earlier one. */
+export type Item = TextItem | CallItem | ResultItem;
+
+export interface Title {
+  text: string;
+  byUser?: boolean;
+  /** It is this session's title only if the session holds the item with this id. */
+  about?: string;
+}
+
+/** What one stored record says. `cwd`, `branch` and `model` hold until a later record changes them. */
+export interface RecordContent {
+  items: Item[];
+  /** Milliseconds since the epoch. */
+  time?: number;
+  cwd?: string;
+  branch?: string;
+  model?: string;
+  title?: Title;
+  /** Counted once for each message, however many records repeat it. */
+  usage?: { messageId: string; tokens: Tokens };
+  /** The session's cost so far. */
+  costUsd?: number;
+  /** A subagent's record that is kept in its parent's transcript. */
+  nested?: boolean;
+}
+
+export interface TranscriptRecord extends RecordContent {
+  position: number;
+  /** The record as stored. */
+  data: JsonObject;
+}
+
+export interface TranscriptReader {
+  /** In stored order, from the record at `position`. Unknown and torn records are left out. */
+  records(position?: number): Iterable<TranscriptRecord>;
+  recordAt(position: number): TranscriptRecord | undefined;
+  close(): void;
+}
+
+export interface Download {
+  fileName: string;
+  contentType: string;
+  body: ReadableStream<Uint8Array>;
+}
+
+/** How one agent stores its sessions. */
+export interface AgentTranscripts {
+  agent: string;
+  /** Whether a stored record never changes, so that reading can go on where it stopped. */
+  appendOnly: boolean;
+  root(env: Env): string;
+  /** Every transcript, or those of one session. Follows no link below the root. */
+  list(env: Env, sessionId?: string): Transcript[];
+  open(transcript: Transcript): TranscriptReader;
+  /** The transcript as the agent stored it, secrets included. */
+  original(transcript: Transcript): Download;
+  /** The call that started a subagent, when that is kept outside the records. */
+  parentCallId?(transcript: Transcript): string | undefined;
+}

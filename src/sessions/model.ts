@@ -1,0 +1,132 @@
+// What src/sessions hands out. All of it is plain data, and every text in it has its secrets masked.
+import type { ActivityEntry } from "../activity/entry.ts";
+import type { ResultStatus, TextKind, Tokens } from "../agents/transcripts.ts";
+import type { JsonObject } from "../text/values.ts";
+
+export interface SessionRef {
+  id: string;
+  agent?: string;
+  folder?: string;
+}
+
+/** The counts include the session's subagents. */
+export interface SessionSummary {
+  id: string;
+  agent: string;
+  /** Names the project in URLs. Sessions of all agents in one directory share it. */
+  folder: string;
+  /** The directory where the session started. */
+  project: string;
+  title: string;
+  /** ISO 8601, UTC. */
+  startedAt: string;
+  endedAt: string;
+  branch?: string;
+  model?: string;
+  prompts: number;
+  toolCalls: number;
+  /** Calls that a hook stopped. */
+  refusals: number;
+  subagents: number;
+  tokens: Tokens;
+  costUsd?: number;
+  bytes: number;
+}
+
+export interface ProjectSummary {
+  /** Paths that differ only in letters outside ASCII share a folder. */
+  folder: string;
+  path: string;
+  agents: string[];
+  sessions: number;
+  /** A call that was copied into a forked session counts once. */
+  refusals: number;
+  lastActiveAt: string;
+}
+
+export interface SessionFilter {
+  agent?: string;
+  folder?: string;
+  project?: string;
+  /** Keeps the sessions that were active at some time between these. */
+  from?: Date;
+  to?: Date;
+}
+
+export interface SearchHit {
+  session: SessionSummary;
+  /** The first few entries that hold the text. */
+  matches: { entryId: string; kind: EntryKind; excerpt: string }[];
+}
+
+export type EntryKind = TextKind | "call";
+
+/** A call is `pending` while it has no result. */
+export type CallStatus = ResultStatus | "pending";
+
+export interface DiffLine {
+  type: "same" | "removed" | "added";
+  text: string;
+  beforeLine?: number;
+  afterLine?: number;
+}
+
+/** One stretch of one file. */
+export interface Diff {
+  path: string;
+  lines: DiffLine[];
+}
+
+interface EntryBase {
+  /** For `#entry-<id>`. */
+  id: string;
+  timestamp?: string;
+  /** 0 in the session itself, 1 in a subagent, and so on. A subagent's entries follow the call that started it. */
+  depth: number;
+  subagentId?: string;
+  /** Something in it was cut short; `Timeline.entry` gives more. */
+  clipped: boolean;
+  decisions: ActivityEntry[];
+}
+
+export interface TextEntry extends EntryBase {
+  kind: TextKind;
+  text: string;
+  label?: string;
+}
+
+export interface CallEntry extends EntryBase {
+  kind: "call";
+  toolUseId: string;
+  tool: string;
+  /** The command, path or pattern, on one line. */
+  headline: string;
+  input: JsonObject;
+  status: CallStatus;
+  output?: string;
+  durationMs?: number;
+  diffs: Diff[];
+  /** The subagent that this call started. */
+  subagent?: { id: string; entries: number };
+}
+
+export type Entry = TextEntry | CallEntry;
+
+/** Which entries a timeline shows. Positions count only those. */
+export interface View {
+  kinds?: readonly EntryKind[];
+  tools?: readonly string[];
+  /** `decisions` also keeps refused calls. */
+  only?: "refusals" | "errors" | "decisions";
+  /** Subagents whose entries are left out, or `all`. */
+  collapsed?: readonly string[] | "all";
+  /** The session's lines of the activity log. Each is put on the entry that it judged. */
+  decisions?: readonly ActivityEntry[];
+}
+
+export interface TimelineWindow {
+  /** How many entries the view has in all. */
+  total: number;
+  offset: number;
+  entries: Entry[];
+}

@@ -1,0 +1,97 @@
+import { sourceOf } from "../agents/transcript-sources.ts";
+import type { Item, Transcript, TranscriptReader, TranscriptRecord } from "../agents/transcripts.ts";
+import { stringsIn } from "./json-strings.ts";
+import { mask } from "./mask.ts";
+import type { SearchHit } from "./model.ts";
+import { isPauseDue, pause } from "./pace.ts";
+import type { Session } from "./summary.ts";
+
+const MATCHES_PER_SESSION = 3;
+const EXCERPT_MARGIN = 70;
+
+export interface SearchOptions {
+  /** How many sessions to find. Default: 50. */
+  limit?: number;
+  signal?: AbortSignal;
+}
+
+export interface Match {
+  item: Item;
+  record: TranscriptRecord;
+  excerpt: string;
+}
+
+export function patternFor(text: string): RegExp | undefined {
+  return text.trim() ? new RegExp(RegExp.escape(text.trim()), "i") : undefined;
+}
+
+export async function searchSessions(
+  sessions: readonly Session[],
+  text: string,
+  { limit = 50, signal }: SearchOptions,
+): Promise<SearchHit[]> {
+  const pattern = patternFor(text);
+  const hits: SearchHit[] = [];
+  for (const session of sessions) {
+    if (!pattern || hits.length >= limit) break;
+    const matches = await firstMatches(session, pattern, signal);
+    if (matches.length > 0 || pattern.test(session.summary.title))
+      hits.push({ session: session.summary, matches });
+  }
+  return hits;
+}
+
+async function firstMatches(
+  session: Session,
+  pattern: RegExp,
+  signal?: AbortSignal,
+): Promise<SearchHit["matches"]> {
+  const matches = new Map<string, SearchHit["matches"][number]>();
+  for (const { transcript } of session.parts) {
+    for await (const { item, excerpt } of matchesIn(transcript, pattern, signal)) {
+      const kind = item.kind === "result" ? "call" : item.kind;
+      const key = "callId" in item ? item.callId : item.id;
+      if (!matches.has(key)) matches.set(key, { entryId: item.id, kind, excerpt });
+      if (matches.size === MATCHES_PER_SESSION) return [...matches.values()];
+    }
+  }
+  return [...matches.values()];
+}
+
+export async function* matchesIn(
+  transcript: Transcript,
+  pattern: RegExp,
+  signal?: AbortSignal,
+): AsyncGenerator<Match> {
+  let reader: TranscriptReader;
+  try {
+    reader = sourceOf(transcript).open(transcript);
+  } catch {
+    return;
+  }
+  try {
+    for (const record of reader.records()) {
+      for (const item of record.items) {
+        const excerpt = excerptOf(item, pattern);
+        if (excerpt !== undefined) yield { item, record, excerpt };
+      }
+      if (isPauseDue()) await pause();
+      signal?.throwIfAborted();
+    }
+  } finally {
+    reader.close();
+  }
+}
+
+function excerptOf(item: Item, pattern: RegExp): string | undefined {
+  const text = item.kind === "call" ? stringsIn(item.tools).join("\n") : item.text;
+  if (!pattern.test(text)) return undefined;
+  // Matched again after masking, or a search could spell out a secret letter by letter.
+  const shown = mask(text);
+  const match = pattern.exec(shown);
+  if (!match) return undefined;
+  const start = Math.max(0, match.index - EXCERPT_MARGIN);
+  const end = match.index + match[0].length + EXCERPT_MARGIN;
+  const excerpt = shown.slice(start, end).replace(/\s+/g, " ").trim().toWellFormed();
+  return `${start > 0 ? "…" : ""}${excerpt}${end < shown.length ? "…" : ""}`;
+}

@@ -1,0 +1,119 @@
+import { transcriptSources } from "../agents/transcript-sources.ts";
+import type { Transcript } from "../agents/transcripts.ts";
+import type { Env } from "../state/paths.ts";
+import { cachePath, readCache, writeCache } from "./cache-file.ts";
+import type { ProjectSummary, SearchHit, SessionFilter, SessionRef, SessionSummary } from "./model.ts";
+import { OpenIndexes } from "./open-indexes.ts";
+import { type SearchOptions, searchSessions } from "./search.ts";
+import {
+  compareText,
+  groupBySession,
+  matchesFilter,
+  projectsOf,
+  type Session,
+  type SummarizedTranscript,
+  sessionOf,
+  type TranscriptSummary,
+} from "./summary.ts";
+import { Timeline } from "./timeline.ts";
+import { keyOf, stampOf, TranscriptIndex } from "./transcript-index.ts";
+
+const SAVE_INTERVAL_MS = 60_000;
+
+/** The sessions of every agent. Keep one for the life of a server: each call reads only what has changed. */
+export class SessionStore {
+  readonly #env: Env;
+  readonly #cachePath: string;
+  readonly #indexes = new OpenIndexes();
+  #summaries: Map<string, TranscriptSummary> | undefined;
+  #scan: Promise<Session[]> | undefined;
+  #unsaved = false;
+  #savedAt = 0;
+
+  constructor(env: Env) {
+    this.#env = env;
+    this.#cachePath = cachePath(env, "session-summaries");
+  }
+
+  /** The folders that hold transcripts. Some may not exist. */
+  roots(): string[] {
+    return transcriptSources.map((source) => source.root(this.#env));
+  }
+
+  /** Latest first. */
+  async sessions(filter: SessionFilter = {}): Promise<SessionSummary[]> {
+    return (await this.#matching(filter)).map((session) => session.summary);
+  }
+
+  /** Latest first. */
+  async projects(filter: SessionFilter = {}): Promise<ProjectSummary[]> {
+    return projectsOf(await this.#matching(filter));
+  }
+
+  /** The latest sessions whose title or entries hold `text`, in any letter case. */
+  async search(text: string, filter: SessionFilter = {}, options: SearchOptions = {}): Promise<SearchHit[]> {
+    return searchSessions(await this.#matching(filter), text, options);
+  }
+
+  /** The session as it is now. Cheap enough to call for every request. */
+  async open({ id, agent, folder }: SessionRef): Promise<Timeline | undefined> {
+    const sources = transcriptSources.filter((source) => !agent || source.agent === agent);
+    const groups = groupBySession(sources.flatMap((source) => source.list(this.#env, id)));
+    // A session moves when it enters a worktree, so the folder of an older link is only a preference.
+    const rank = ([own]: Transcript[]): number =>
+      (own?.subagentId ? 0 : 2) + (own?.folder === folder ? 1 : 0);
+    const [transcripts = []] = groups.sort((a, b) => rank(b) - rank(a));
+    const indexes = await this.#indexes.get(transcripts);
+    const session = sessionOf(
+      indexes.map((index) => ({ transcript: index.transcript, summary: index.summary() })),
+    );
+    return session && new Timeline(session.summary, indexes);
+  }
+
+  async #matching(filter: SessionFilter): Promise<Session[]> {
+    this.#scan ??= this.#scanAll().finally(() => {
+      this.#scan = undefined;
+    });
+    return (await this.#scan).filter((session) => matchesFilter(session.summary, filter));
+  }
+
+  async #scanAll(): Promise<Session[]> {
+    const known = this.#summaries ?? new Map(readCache<[string, TranscriptSummary][]>(this.#cachePath));
+    const current = new Map<string, TranscriptSummary>();
+    const sessions: Session[] = [];
+    for (const group of groupBySession(transcriptSources.flatMap((source) => source.list(this.#env)))) {
+      const parts: SummarizedTranscript[] = [];
+      for (const transcript of group) {
+        const key = keyOf(transcript);
+        const earlier = known.get(key);
+        const summary =
+          earlier?.stamp === stampOf(transcript) ? earlier : await this.#summarize(transcript, earlier);
+        if (!summary) continue;
+        current.set(key, summary);
+        parts.push({ transcript, summary });
+      }
+      const session = sessionOf(parts);
+      if (session) sessions.push(session);
+    }
+    this.#summaries = current;
+    this.#unsaved ||= current.size !== known.size;
+    if (this.#unsaved && Date.now() - this.#savedAt > SAVE_INTERVAL_MS) {
+      writeCache(this.#cachePath, [...current]);
+      this.#unsaved = false;
+      this.#savedAt = Date.now();
+    }
+    return sessions.sort((a, b) => compareText(b.summary.endedAt, a.summary.endedAt));
+  }
+
+  async #summarize(
+    transcript: Transcript,
+    earlier?: TranscriptSummary,
+  ): Promise<TranscriptSummary | undefined> {
+    // One that has changed is probably still running, so its index is kept for the next change.
+    const [index] = earlier
+      ? await this.#indexes.get([transcript])
+      : [await TranscriptIndex.of(transcript).catch(() => undefined)];
+    this.#unsaved ||= index !== undefined;
+    return index?.summary();
+  }
+}

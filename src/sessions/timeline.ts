@@ -1,0 +1,148 @@
+import type { ActivityEntry } from "../activity/entry.ts";
+import { streamOf } from "../agents/transcript-files.ts";
+import { sourceOf } from "../agents/transcript-sources.ts";
+import type { Download, TranscriptReader } from "../agents/transcripts.ts";
+import { type Detail, readEntry } from "./entry.ts";
+import type { Entry, SessionSummary, TimelineWindow, View } from "./model.ts";
+import { Outline } from "./outline.ts";
+import { matchesIn, patternFor } from "./search.ts";
+import type { Row, TranscriptIndex } from "./transcript-index.ts";
+
+const BRIEF: Detail = { characters: 6_000, wholeOutput: false };
+const FULL: Detail = { characters: 1_000_000, wholeOutput: true };
+const EXPORTED: Detail = { characters: Infinity, wholeOutput: false };
+const MAX_WINDOW = 500;
+const EXPORT_BATCH = 20;
+
+type Placed = Map<Row | undefined, ActivityEntry[]>;
+
+/** One session at one moment. Entries are read from disk as they are asked for. */
+export class Timeline {
+  readonly #indexes: readonly TranscriptIndex[];
+  readonly #outline: Outline;
+
+  constructor(
+    readonly summary: SessionSummary,
+    indexes: readonly TranscriptIndex[],
+  ) {
+    this.#indexes = indexes;
+    this.#outline = new Outline(indexes);
+  }
+
+  /** How often each tool was called, most used first. */
+  tools(): { name: string; calls: number }[] {
+    const counts = new Map<string, number>();
+    for (const { tool } of this.#outline.rows) if (tool) counts.set(tool, (counts.get(tool) ?? 0) + 1);
+    return [...counts].map(([name, calls]) => ({ name, calls })).sort((a, b) => b.calls - a.calls);
+  }
+
+  /** Up to 500 entries from `offset`, which counts from the end when negative. Long texts are cut. */
+  window(offset: number, limit: number, view: View = {}): TimelineWindow {
+    const { rows, placed } = this.#shown(view);
+    const start = offset < 0 ? Math.max(0, rows.length + offset) : offset;
+    const entries = this.#read(rows.slice(start, start + Math.min(limit, MAX_WINDOW)), placed, BRIEF);
+    return { total: rows.length, offset: start, entries };
+  }
+
+  /** One entry with up to a million characters of each text. `id` may also be a tool-use id. */
+  entry(id: string, decisions: readonly ActivityEntry[] = []): Entry | undefined {
+    const row = this.#outline.find(id);
+    return row && this.#read([row], this.#outline.place(decisions), FULL)[0];
+  }
+
+  /** Where an entry is in a view. `id` may also be a tool-use id, or the id of one of the view's decisions. */
+  positionOf(id: string, view: View = {}): number | undefined {
+    const { rows, placed } = this.#shown(view);
+    const judged = placed.entries().find(([, decisions]) => decisions.some((decision) => decision.id === id));
+    const row = judged?.[0] ?? this.#outline.find(id);
+    const position = row ? rows.indexOf(row) : -1;
+    return position < 0 ? undefined : position;
+  }
+
+  /** The positions of the refusals in a view, in order. */
+  refusals(view: View = {}): number[] {
+    const { rows, placed } = this.#shown(view);
+    return positionsWhere(rows, (row) => isRefusal(row, placed));
+  }
+
+  /** The positions of the entries that hold `text` in any letter case, in order. */
+  async find(text: string, view: View = {}, signal?: AbortSignal): Promise<number[]> {
+    const pattern = patternFor(text);
+    if (!pattern) return [];
+    const ids = new Set<string | undefined>();
+    for (const index of this.#indexes) {
+      for await (const { item } of matchesIn(index.transcript, pattern, signal)) {
+        ids.add(item.kind === "result" ? index.call(item.callId)?.id : item.id);
+      }
+    }
+    return positionsWhere(this.#shown(view).rows, (row) => ids.has(row.id));
+  }
+
+  /** The session's own transcript byte for byte, and so with its secrets. */
+  exportOriginal(): Download {
+    const { transcript } = this.#indexes[0] as TranscriptIndex;
+    return sourceOf(transcript).original(transcript);
+  }
+
+  /** `{ version, session, entries }`, uncut and masked. */
+  exportJson(decisions: readonly ActivityEntry[] = []): Download {
+    const body = streamOf(this.#jsonChunks(this.#outline.place(decisions)));
+    return { fileName: `${this.summary.id}.json`, contentType: "application/json", body };
+  }
+
+  *#jsonChunks(placed: Placed): Generator<string> {
+    const { rows } = this.#outline;
+    yield `{"version":1,"session":${JSON.stringify(this.summary)},"entries":[\n`;
+    for (let start = 0; start < rows.length; start += EXPORT_BATCH) {
+      const entries = this.#read(rows.slice(start, start + EXPORT_BATCH), placed, EXPORTED);
+      yield (start > 0 ? ",\n" : "") + entries.map((entry) => JSON.stringify(entry)).join(",\n");
+    }
+    yield "\n]}\n";
+  }
+
+  #shown({ kinds, tools, only, collapsed, decisions = [] }: View): { rows: Row[]; placed: Placed } {
+    const outline = this.#outline;
+    const placed = outline.place(decisions);
+    const isCollapsed = (row: Row): boolean =>
+      collapsed === "all"
+        ? outline.depthOf(row) > 0
+        : outline.subagentsAround(row).some((id) => collapsed?.includes(id));
+    const rows = outline.rows.filter((row) => {
+      if (kinds && !kinds.includes(row.kind)) return false;
+      if (tools && !tools.includes(row.tool ?? "")) return false;
+      if (collapsed && isCollapsed(row)) return false;
+      if (only === "errors") return row.status === "error";
+      return !only || isRefusal(row, placed) || (only === "decisions" && placed.has(row));
+    });
+    return { rows, placed };
+  }
+
+  #read(rows: readonly Row[], placed: Placed, detail: Detail): Entry[] {
+    const readers = new Map<TranscriptIndex, TranscriptReader>();
+    try {
+      return rows.map((row) => {
+        const { transcript } = row.index;
+        const reader = readers.get(row.index) ?? sourceOf(transcript).open(transcript);
+        readers.set(row.index, reader);
+        const entry = readEntry(row, reader, detail);
+        entry.depth = this.#outline.depthOf(row);
+        entry.decisions = placed.get(row) ?? [];
+        const subagent = this.#outline.subagentStartedBy(row);
+        const id = subagent?.transcript.subagentId;
+        if (id && entry.kind === "call") entry.subagent = { id, entries: subagent.rows.length };
+        return entry;
+      });
+    } finally {
+      for (const reader of readers.values()) reader.close();
+    }
+  }
+}
+
+function isRefusal(row: Row, placed: Placed): boolean {
+  if (row.status === "refused") return true;
+  return placed.get(row)?.some(({ decision, mode }) => decision === "deny" && mode !== "observe") ?? false;
+}
+
+function positionsWhere(rows: readonly Row[], holds: (row: Row) => boolean): number[] {
+  return [...rows.keys().filter((position) => holds(rows[position] as Row))];
+}

@@ -1,0 +1,171 @@
+import { sourceOf } from "../agents/transcript-sources.ts";
+import type {
+  Item,
+  Title,
+  Tokens,
+  Transcript,
+  TranscriptReader,
+  TranscriptRecord,
+} from "../agents/transcripts.ts";
+import { folderNameOf } from "./folder-name.ts";
+import { mask, maskedLine } from "./mask.ts";
+import type { CallStatus, EntryKind } from "./model.ts";
+import { isPauseDue, pause } from "./pace.ts";
+import { sumTokens, type TranscriptSummary } from "./summary.ts";
+
+const TITLE_LENGTH = 120;
+
+/** Where an entry is stored, and just enough about it to filter by. Its text stays on disk. */
+export interface Row {
+  index: TranscriptIndex;
+  id: string;
+  kind: EntryKind;
+  position: number;
+  time: number | undefined;
+  nested: boolean;
+  callId?: string;
+  tool?: string;
+  status?: CallStatus;
+  resultId?: string;
+  resultPosition?: number;
+  startedSubagent?: string;
+}
+
+/** One transcript's rows and totals, read once and then only from where it has grown. */
+export class TranscriptIndex {
+  readonly rows: Row[] = [];
+  readonly #rowsById = new Map<string, Row>();
+  readonly #calls = new Map<string, Row>();
+  readonly #usage = new Map<string, Tokens>();
+  readonly #titles = new Map<string, Title>();
+  #firstPrompt: string | undefined;
+  #firstCommand: string | undefined;
+  #facts: Pick<TranscriptSummary, "cwd" | "branch" | "model" | "start" | "end" | "costUsd"> = {};
+  #isInOwnFolder = false;
+  #last: { position: number; fingerprint: string } | undefined;
+
+  private constructor(public transcript: Transcript) {}
+
+  /** The index of `transcript` as it is now, which is `earlier` carried on if the transcript has only grown. */
+  static async of(transcript: Transcript, earlier?: TranscriptIndex): Promise<TranscriptIndex> {
+    if (earlier && stampOf(earlier.transcript) === stampOf(transcript)) return earlier;
+    const reader = sourceOf(transcript).open(transcript);
+    try {
+      let index = earlier ?? new TranscriptIndex(transcript);
+      if (earlier && !index.#isStartOf(transcript, reader)) index = new TranscriptIndex(transcript);
+      await index.#readOn(reader);
+      index.transcript = transcript;
+      return index;
+    } finally {
+      reader.close();
+    }
+  }
+
+  call(callId: string): Row | undefined {
+    return this.#calls.get(callId);
+  }
+
+  summary(): TranscriptSummary {
+    const { cwd = this.transcript.cwd, branch, model } = this.#facts;
+    const title = this.#title();
+    return {
+      ...this.#facts,
+      stamp: stampOf(this.transcript),
+      cwd: cwd && mask(cwd),
+      branch: branch ? maskedLine(branch, TITLE_LENGTH) : undefined,
+      model: model && maskedLine(model, TITLE_LENGTH),
+      title: title && maskedLine(title, TITLE_LENGTH),
+      entries: this.rows.length,
+      prompts: this.rows.filter((row) => row.kind === "prompt" && !row.nested).length,
+      toolCalls: this.rows.filter((row) => row.kind === "call").length,
+      refusedIds: this.rows.filter((row) => row.status === "refused").map((row) => row.id),
+      tokens: sumTokens(this.#usage.values()),
+    };
+  }
+
+  #isStartOf(transcript: Transcript, reader: TranscriptReader): boolean {
+    if (!this.#last || !sourceOf(transcript).appendOnly || transcript.size <= this.transcript.size)
+      return false;
+    const record = reader.recordAt(this.#last.position);
+    return record !== undefined && fingerprintOf(record) === this.#last.fingerprint;
+  }
+
+  async #readOn(reader: TranscriptReader): Promise<void> {
+    let last: TranscriptRecord | undefined;
+    // The last record is read again, which changes nothing: items and usage go by their ids.
+    for (const record of reader.records(this.#last?.position)) {
+      this.#note(record);
+      for (const item of record.items) this.#add(item, record);
+      last = record;
+      if (isPauseDue()) await pause();
+    }
+    if (last) this.#last = { position: last.position, fingerprint: fingerprintOf(last) };
+  }
+
+  #note({ time, cwd, branch, model, title, usage, costUsd, nested }: TranscriptRecord): void {
+    const facts = this.#facts;
+    if (time) {
+      facts.start = Math.min(time, facts.start ?? time);
+      facts.end = Math.max(time, facts.end ?? time);
+    }
+    // A session that enters a worktree is moved to that project's folder, and belongs to it from then on.
+    if (cwd && cwd !== facts.cwd && !this.#isInOwnFolder) {
+      this.#isInOwnFolder = folderNameOf(cwd) === this.transcript.folder;
+      if (this.#isInOwnFolder || !facts.cwd) facts.cwd = cwd;
+    }
+    facts.branch = branch ?? facts.branch;
+    facts.model = nested ? (facts.model ?? model) : (model ?? facts.model);
+    facts.costUsd = costUsd ?? facts.costUsd;
+    if (usage) this.#usage.set(usage.messageId, usage.tokens);
+    if (title) this.#titles.set(title.byUser ? "user" : (title.about ?? "agent"), title);
+  }
+
+  #add(item: Item, { position, time, nested = false }: TranscriptRecord): void {
+    if (item.kind === "result") {
+      const call = this.#calls.get(item.callId);
+      if (!call) return;
+      call.status = item.status;
+      call.resultId = item.id;
+      call.resultPosition = position;
+      call.startedSubagent = item.subagentId;
+      return;
+    }
+    const known = this.#rowsById.get(item.id);
+    if (known) {
+      known.position = position;
+      return;
+    }
+    const row: Row = { index: this, id: item.id, kind: item.kind, position, time, nested };
+    this.rows.push(row);
+    this.#rowsById.set(item.id, row);
+    if (item.kind === "call") {
+      row.callId = item.callId;
+      row.tool = item.tools[0].name;
+      row.status = "pending";
+      this.#calls.set(item.callId, row);
+    } else if (item.kind === "prompt") this.#firstPrompt ??= item.text;
+    else if (item.label === "Command") this.#firstCommand ??= item.text;
+  }
+
+  #title(): string | undefined {
+    const chosen = this.#titles.get("user") ?? this.#titles.get("agent");
+    if (chosen) return chosen.text;
+    const aboutThis = (row: Row) => this.#titles.get(row.id) ?? this.#titles.get(row.resultId ?? "");
+    const row = this.#titles.size > 0 ? this.rows.findLast(aboutThis) : undefined;
+    return (row && aboutThis(row)?.text) ?? this.#firstPrompt ?? this.#firstCommand;
+  }
+}
+
+/** Changes whenever the transcript does. */
+export function stampOf({ size, modifiedMs }: Transcript): string {
+  return `${size}:${modifiedMs}`;
+}
+
+/** Tells a transcript from every other. The path alone does not: one database holds many. */
+export function keyOf({ path, sessionId, subagentId }: Transcript): string {
+  return `${path}#${subagentId ?? sessionId}`;
+}
+
+function fingerprintOf({ time, items }: TranscriptRecord): string {
+  return `${time} ${items[0]?.id}`;
+}
