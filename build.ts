@@ -1,8 +1,14 @@
 import { mkdirSync, renameSync } from "node:fs";
 import { dirname, join } from "node:path";
 
+/** Another platform to build for, and the copy of Bun that runs there. */
+export interface CrossTarget {
+  target: Bun.Build.CompileTarget;
+  executablePath: string;
+}
+
 /** Compiles the product into one executable. */
-export async function compile(outfile: string, target?: Bun.Build.CompileTarget): Promise<void> {
+export async function compile(outfile: string, cross?: CrossTarget): Promise<void> {
   // `trim` halves the binary and is newer than bun-types, hence the separate object.
   const trimmed = { trim: true };
   await Bun.build({
@@ -14,7 +20,7 @@ export async function compile(outfile: string, target?: Bun.Build.CompileTarget)
     sourcemap: "linked",
     compile: {
       outfile,
-      ...(target && { target }),
+      ...cross,
       ...trimmed,
       // A hook lives for milliseconds: compiling its hot functions early costs more than it saves.
       ...{ jitPolicy: 8 },
