@@ -11,8 +11,11 @@ export async function writeArchive(releaseDir: string, platform: string, binary:
     return `${stem}.zip`;
   }
   const members = ["-C", dirname(binary), basename(binary), "-C", ROOT, "LICENSE"];
-  const tar = await Bun.$`tar --owner=0 --group=0 --numeric-owner -cf - ${members}`.bytes();
-  writeFileSync(`${stem}.tar.gz`, Bun.gzipSync(tar, { library: "libdeflate", level: 9 }));
+  const { stdout: tar } = await Bun.$`tar --owner=0 --group=0 --numeric-owner -cf - ${members}`.quiet();
+  writeFileSync(
+    `${stem}.tar.gz`,
+    Bun.gzipSync(tar as Buffer<ArrayBuffer>, { library: "libdeflate", level: 9 }),
+  );
   return `${stem}.tar.gz`;
 }
 
