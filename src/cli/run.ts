@@ -1,7 +1,38 @@
-import { Command } from "commander";
+import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
+import { UsageError } from "../text/usage-error.ts";
+import { messageOf } from "../text/values.ts";
+import { withExamples } from "./examples.ts";
+import { print, printError, style } from "./output.ts";
 
+/** In the order of the help. Each only declares its command, and loads the code for it when it runs. */
+const COMMANDS: ((program: Command) => void)[] = [
+  // One line per command.
+];
+
+/** Exits 0 on success, 1 on the user's mistake and 2 on any other failure. A command may set `process.exitCode`. */
 export async function runCli(args: string[]): Promise<void> {
-  const program = new Command("failproofai").version(version, "-v, --version");
-  await program.parseAsync(args, { from: "user" });
+  try {
+    await buildProgram().parseAsync(args, { from: "user" });
+  } catch (error) {
+    // Commander has already printed its own message.
+    if (error instanceof CommanderError) process.exit(error.exitCode);
+    printError(`${style.red("error:")} ${messageOf(error)}`);
+    process.exit(error instanceof UsageError ? 1 : 2);
+  }
+}
+
+export function buildProgram(): Command {
+  const program = new Command("failproofai")
+    .description("Guardrails for coding agents that run unattended.")
+    .version(version, "-v, --version", "print the version")
+    .helpOption("-h, --help", "print this help")
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({
+      writeOut: (text) => print(text.trimEnd()),
+      writeErr: (text) => printError(text.trimEnd()),
+    });
+  for (const register of COMMANDS) register(program);
+  return withExamples(program, "policies --install", "doctor");
 }

@@ -1,0 +1,8 @@
+import type { Command } from "commander";
+
+/** Ends a command's help with example invocations, each given without the leading `failproofai`. */
+export function withExamples(command: Command, ...examples: string[]): Command {
+  const title = examples.length === 1 ? "Example" : "Examples";
+  const lines = examples.map((example) => `  failproofai ${example}`);
+  return command.addHelpText("after", `\n${title}:\n${lines.join("\n")}`);
+}

@@ -1,0 +1,97 @@
+import { writeSync } from "node:fs";
+import { isatty } from "node:tty";
+
+const STDOUT = 1;
+const STDERR = 2;
+
+// Styles travel as Unicode noncharacters and become escape sequences only at the last moment,
+// so everything that is printed can be escaped, and no caller can forget to.
+const FIRST_MARK = 0xfdd0;
+const SGR_CODES = [1, 2, 22, 31, 32, 33, 36, 39];
+const MARKS = /[\ufdd0-\ufdd7]/g;
+const UNPRINTABLE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
+
+function styled(open: number, close: number): (text: string) => string {
+  const mark = (code: number) => String.fromCharCode(FIRST_MARK + SGR_CODES.indexOf(code));
+  return (text) => text && `${mark(open)}${text}${mark(close)}`;
+}
+
+/** Styles for `print` and `printError`, which drop them where colour is not wanted. */
+export const style = {
+  bold: styled(1, 22),
+  dim: styled(2, 22),
+  red: styled(31, 39),
+  green: styled(32, 39),
+  yellow: styled(33, 39),
+  cyan: styled(36, 39),
+};
+
+/** Prints lines on stdout. Control characters in them are shown, not obeyed. */
+export function print(...lines: string[]): void {
+  write(STDOUT, render(`${lines.join("\n")}\n`, hasColor(STDOUT)));
+}
+
+export function printError(...lines: string[]): void {
+  write(STDERR, render(`${lines.join("\n")}\n`, hasColor(STDERR)));
+}
+
+/** Indented, or with `compact` on one line, for streams of records. */
+export function printJson(value: unknown, { compact = false } = {}): void {
+  const json = JSON.stringify(value, null, compact ? 0 : 2);
+  write(STDOUT, `${json.replace(UNPRINTABLE, (char) => `\\u${hex(char, 4)}`)}\n`);
+}
+
+export function hasColor(stream = STDOUT): boolean {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  if (NO_COLOR) return false;
+  if (FORCE_COLOR) return FORCE_COLOR !== "0" && FORCE_COLOR !== "false";
+  return isatty(stream) && TERM !== "dumb";
+}
+
+/** Whether a person can answer a prompt. */
+export function isInteractive(): boolean {
+  return isatty(0) && isatty(STDOUT) && process.env.TERM !== "dumb";
+}
+
+/** Infinite on a pipe, where nothing should be cut. */
+export function terminalWidth(): number {
+  return isatty(STDOUT) ? process.stdout.columns || 80 : Infinity;
+}
+
+/** `text` as it will be printed, without its styles. */
+export function plain(text: string): string {
+  return render(text, false);
+}
+
+/** `text` on one line, with its line breaks and control characters spelled out. */
+export function oneLine(text: string): string {
+  return visible(text).replaceAll("\n", "\\n").replaceAll("\t", " ");
+}
+
+function visible(text: string): string {
+  return text.replace(UNPRINTABLE, (char) => (char <= "\xff" ? `\\x${hex(char, 2)}` : `\\u${hex(char, 4)}`));
+}
+
+function render(text: string, colored: boolean): string {
+  const sequence = (mark: string) => `\x1b[${SGR_CODES[mark.charCodeAt(0) - FIRST_MARK]}m`;
+  return visible(text).replace(MARKS, (mark) => (colored ? sequence(mark) : ""));
+}
+
+function hex(char: string, digits: number): string {
+  return char.charCodeAt(0).toString(16).padStart(digits, "0");
+}
+
+/** Returns only when all is written, so that exiting never cuts the output. A reader that left ends us quietly. */
+function write(stream: number, text: string): void {
+  const bytes = Buffer.from(text);
+  for (let written = 0; written < bytes.length; ) {
+    try {
+      written += writeSync(stream, bytes, written);
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      if (code === "EPIPE") process.exit();
+      if (code !== "EAGAIN") throw error;
+      Bun.sleepSync(1);
+    }
+  }
+}
