@@ -1,9 +1,10 @@
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 
-/** Parses JSON with comments and trailing commas. A file with no value at all is an empty object. */
-export function parseWithComments(text: string): unknown {
+/** Parses JSON with comments and trailing commas, unless `strict`. A file with no value at all is an empty object. */
+export function parseWithComments(text: string, { strict = false } = {}): unknown {
   const errors: ParseError[] = [];
-  const json: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const options = { allowTrailingComma: !strict, disallowComments: strict, allowEmptyContent: true };
+  const json: unknown = parse(text, errors, options);
   const [first] = errors;
   if (!first) return json === undefined ? {} : json;
 

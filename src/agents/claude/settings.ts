@@ -1,0 +1,99 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Scope } from "../../config/scope.ts";
+import type { Env } from "../../state/paths.ts";
+import { jsonHookFile } from "../json-hook-file.ts";
+import type { AgentSettings, Workplace } from "../settings.ts";
+import { claudeDir } from "./locations.ts";
+import { diagnoseClaude } from "./settings-diagnosis.ts";
+
+const TIMEOUT_SECONDS = 60;
+/** The original meant milliseconds. */
+const LEGACY_TIMEOUT = 60_000;
+
+/** Without WorktreeCreate, where any hook replaces the client's own behaviour and breaks `claude --worktree`. */
+const EVENTS = [
+  "SessionStart",
+  "SessionEnd",
+  "Setup",
+  "InstructionsLoaded",
+  "UserPromptSubmit",
+  "UserPromptExpansion",
+  "PreToolUse",
+  "PermissionRequest",
+  "PermissionDenied",
+  "PostToolUse",
+  "PostToolUseFailure",
+  "PostToolBatch",
+  "MessageDisplay",
+  "Notification",
+  "Stop",
+  "StopFailure",
+  "Interrupt",
+  "SubagentStart",
+  "SubagentStop",
+  "TaskCreated",
+  "TaskCompleted",
+  "TeammateIdle",
+  "PreCompact",
+  "PostCompact",
+  "PreModelSwitch",
+  "PostModelSwitch",
+  "ConfigChange",
+  "CwdChanged",
+  "FileChanged",
+  "DirectoryAdded",
+  "WorktreeRemove",
+  "Elicitation",
+  "ElicitationResult",
+];
+const SKILL_EVENT = "PreSkillShellCommand";
+/** The oldest client that we have seen send it. One that lacks an event warns about it at every start. */
+const SKILL_EVENT_VERSIONS = ">=2.1.358";
+
+export const claudeSettings: AgentSettings = {
+  ...jsonHookFile({
+    commandKey: "command",
+    group: { matcher: "" },
+    harmfulEvents: ["WorktreeCreate"],
+    options(event, { scope }) {
+      // By default a missing binary lets every call run. A committed file keeps that default,
+      // or it would lock out whoever clones the project without having failproofai.
+      const failsClosed = scope !== "project" && (event === "PreToolUse" || event === SKILL_EVENT);
+      return { timeout: TIMEOUT_SECONDS, ...(failsClosed && { onFailure: "block" }) };
+    },
+    isLegacy: (entry) => entry.timeout === LEGACY_TIMEOUT,
+  }),
+  path,
+  isPresent: (env) => existsSync(claudeDir(env)) || findClient(env) !== null,
+  nativeEvents(events, env) {
+    const known = events.filter((event) => EVENTS.includes(event));
+    return events.includes("PreToolUse") && hasSkillEvent(env) ? [...known, SKILL_EVENT] : known;
+  },
+  diagnose: diagnoseClaude,
+  probe: (command, cwd) => ({
+    event: "PreToolUse",
+    payload: { hook_event_name: "PreToolUse", cwd, tool_name: "Bash", tool_input: { command } },
+  }),
+};
+
+function path(scope: Scope, { env, project }: Workplace): string {
+  if (scope === "user") return join(claudeDir(env), "settings.json");
+  return join(project, ".claude", scope === "local" ? "settings.local.json" : "settings.json");
+}
+
+function findClient(env: Env): string | null {
+  return Bun.which("claude", { PATH: env.PATH ?? "" });
+}
+
+function hasSkillEvent(env: Env): boolean {
+  const client = findClient(env);
+  if (!client) return false;
+  try {
+    const { stdout } = Bun.spawnSync([client, "--version"], { env, timeout: 10_000 });
+    const version = /\d+\.\d+\.\d+/.exec(stdout.toString())?.[0];
+    return version !== undefined && Bun.semver.satisfies(version, SKILL_EVENT_VERSIONS);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,21 @@
+export const PROGRAM_NAME = "failproofai";
+
+/** The shell command that calls our hook. Claude Code is the default agent, and needs no `cli`. */
+export function hookCommand(program: string, event: string, cli?: string): string {
+  const quoted = program === PROGRAM_NAME ? program : `"${program.replace(/["$`\\]/g, "\\$&")}"`;
+  return `${quoted} --hook ${event}${cli ? ` --cli ${cli}` : ""}`;
+}
+
+/** The program and arguments of a command that is a plain call of a hook, with no other shell syntax. */
+export function parseHookCommand(command: string): { program: string; args: string[] } | undefined {
+  const plainCall =
+    /^(?:"((?:[^"$`\\]|\\["$`\\])+)"|'([^']+)'|([\w@%+:,./-]+)) +(--hook +[\w.-]+(?: +--cli +\w+)?)$/;
+  const [, doubleQuoted, singleQuoted, bare, args] = plainCall.exec(command.trim()) ?? [];
+  const program = doubleQuoted?.replace(/\\(.)/g, "$1") ?? singleQuoted ?? bare;
+  return program && args ? { program, args: args.split(/ +/) } : undefined;
+}
+
+/** Whether a command calls our hook or the original's, in whatever way. */
+export function callsOurHook(command: string): boolean {
+  return /(^|[\s"'/\\])failproofai(\.\w+|@\S+)?["']?\s+(--cli\s+\w+\s+)?--hook\b/.test(command);
+}
