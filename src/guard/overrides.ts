@@ -2,13 +2,11 @@ import { appendActivity } from "../activity/append.ts";
 import { type ActivityEntry, newEntryId } from "../activity/entry.ts";
 import { findActivityEntry } from "../activity/read.ts";
 import { localTime } from "../text/time.ts";
+import { UsageError } from "../text/usage-error.ts";
 import { grantPass, obstacleToPass, PASS_LIFETIME_MS } from "./pass.ts";
 import { endPause, MAX_PAUSE_MS, pausedUntil, startPause } from "./pause.ts";
 
 // The user's ways out. One that loosens the guard is logged first, so that it never happens unrecorded.
-
-/** The user asked for something that cannot be granted; the message says why. */
-export class OverrideError extends Error {}
 
 export interface Pass {
   /** The refusal that it lifts. */
@@ -19,10 +17,10 @@ export interface Pass {
 /** Lets the exact call of a log entry through once, in the folder where it was refused. */
 export function allowOnce(home: string, id: string): Pass {
   const entry = findActivityEntry(home, id.trim());
-  if (!entry) throw new OverrideError(`No log entry has the id "${id}". See: failproofai logs`);
+  if (!entry) throw new UsageError(`No log entry has the id "${id}". See: failproofai logs`);
   const obstacle = obstacleToPass(entry);
   if (obstacle || !entry.fingerprint)
-    throw new OverrideError(`Entry ${entry.id} cannot be allowed: ${obstacle}.`);
+    throw new UsageError(`Entry ${entry.id} cannot be allowed: ${obstacle}.`);
 
   const reason = `The user allowed the call of entry ${entry.id} once.`;
   appendActivity(home, [{ ...entry, ...userAction("AllowOnce", reason), fingerprint: null }]);
@@ -33,7 +31,7 @@ export function allowOnce(home: string, id: string): Pass {
 /** Puts all but the essential policies in observe mode, in every project. Returns when that ends. */
 export function pause(home: string, durationMs: number, cwd: string): Date {
   if (!(durationMs >= 1000 && durationMs <= MAX_PAUSE_MS)) {
-    throw new OverrideError(`A pause lasts from 1 second to ${MAX_PAUSE_MS / 3_600_000} hours.`);
+    throw new UsageError(`A pause lasts from 1 second to ${MAX_PAUSE_MS / 3_600_000} hours.`);
   }
   const until = new Date(Date.now() + durationMs);
   logAction(home, "Pause", `The user paused the policies until ${localTime(until)}.`, cwd);

@@ -1,0 +1,82 @@
+import { type ExplainedCommand, type ExplainedFile, type Explanation, explain } from "../guard/explain.ts";
+import { localTime } from "../text/time.ts";
+import { decisionLabel } from "./decision-label.ts";
+import { type CallOptions, eventsToExplain } from "./explain-call.ts";
+import { table, withTilde, wrap } from "./layout.ts";
+import { print, printJson, style } from "./output.ts";
+
+const MAX_ROWS = 50;
+const OUTCOMES = {
+  allow: "no policy stands in its way",
+  deny: "the agent would be refused",
+  ask: "you would be asked",
+  instruct: "it would go ahead, with a note to the agent",
+};
+
+export interface ExplainCommandOptions extends CallOptions {
+  builtinsOnly?: boolean;
+  json?: boolean;
+}
+
+export async function runExplain(words: string[], options: ExplainCommandOptions): Promise<void> {
+  const events = await eventsToExplain(words, options);
+  const explanation = await explain(events, { env: process.env, builtinsOnly: options.builtinsOnly });
+  if (options.json) printJson(explanation);
+  else print(report(explanation, events[0]?.cwd));
+}
+
+function report(explanation: Explanation, cwd: string | undefined): string {
+  const { decision, commands, files, findings, disabledFindings, problems, pausedUntil } = explanation;
+  const pause = pausedUntil ? [style.yellow(`The policies are paused until ${localTime(new Date(pausedUntil))}.`)] : [];
+  const sections = [
+    titled("Would run", shortTable(commands.map((command) => commandRow(command, cwd)))),
+    titled("Would touch", shortTable(files.map(fileRow))),
+    ...findings.map(findingLines),
+    titled("Off, but would fire if it were on", disabledLines(disabledFindings)),
+    titled("Problems", problems.flatMap((problem) => wrap(withTilde(problem), "  "))),
+    [...pause, `${style.bold("Decision:")} ${decisionLabel(decision)} (${OUTCOMES[decision]})`],
+  ];
+  return sections
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join("\n"))
+    .join("\n\n");
+}
+
+function titled(title: string, lines: string[]): string[] {
+  return lines.length > 0 ? [style.bold(title), ...lines] : [];
+}
+
+function shortTable(rows: string[][]): string[] {
+  const rest = rows.length > MAX_ROWS ? [`  and ${rows.length - MAX_ROWS} more; --json lists all`] : [];
+  return [...table(rows.slice(0, MAX_ROWS), { indent: "  " }), ...rest];
+}
+
+/** A command that another one starts is indented below it. */
+function commandRow({ resolved, wrappers, cwd }: ExplainedCommand, start: string | undefined): string[] {
+  const place = cwd === start ? "" : style.dim(`  (in ${cwd ? withTilde(cwd) : "an unknown folder"})`);
+  return [`${"  ".repeat(wrappers.length)}${resolved}${place}`];
+}
+
+function fileRow({ action, path, text, recursive }: ExplainedFile): string[] {
+  const name = path === null ? `${text} ${style.dim("(not known until it runs)")}` : withTilde(path);
+  return [action, recursive ? `${name} ${style.dim("and all below it")}` : name];
+}
+
+function findingLines({ policy, decision, mode, reason, exceptions }: Explanation["findings"][number]): string[] {
+  // A command is never wrapped or cut, so that it can be copied.
+  const ways = exceptions.flatMap(({ description, command }) => [style.dim(`    ${description}:`), `      ${command}`]);
+  return [
+    `${style.bold(policy)}: ${decisionLabel(decision, mode)}`,
+    ...wrap(reason, "  "),
+    ...(ways.length > 0 ? ["  To make an exception", ...ways] : []),
+  ];
+}
+
+function disabledLines(findings: Explanation["disabledFindings"]): string[] {
+  if (findings.length === 0) return [];
+  const names = [...new Set(findings.map(({ policy }) => policy))];
+  return [
+    ...findings.flatMap(({ policy, reason }) => wrap(`${policy}: ${reason}`, "  ")),
+    `  To turn on: failproofai policies --install ${names.join(" ")}`,
+  ];
+}
