@@ -38,7 +38,8 @@ export interface CallOptions {
 /** The call that the command line describes, as the hook would receive it. */
 export async function eventsToExplain(words: string[], options: CallOptions): Promise<AgentEvent[]> {
   const cwd = absolutePath(options.cwd ?? ".", process.cwd(), homeOf(process.env));
-  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`${cwd} is not a folder.`);
+  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
+    throw new UsageError(`${cwd} is not a folder.`);
   const isDescribed = words.length > 0 || options.tool || options.path || options.input;
   return isDescribed ? [describedCall(words, options, cwd)] : payloadEvents(options, cwd);
 }
@@ -64,7 +65,8 @@ function describedCall(words: string[], options: CallOptions, cwd: string): Agen
 function toolNamed(name: string): string {
   const known = KNOWN_TOOLS.find((tool) => tool.toLowerCase() === name.toLowerCase());
   const suggestion = known ? "" : didYouMean(name, KNOWN_TOOLS);
-  if (suggestion) printError(`${style.yellow("warning:")} no built-in policy knows a tool "${name}".${suggestion}`);
+  if (suggestion)
+    printError(`${style.yellow("warning:")} no built-in policy knows a tool "${name}".${suggestion}`);
   return known ?? name;
 }
 

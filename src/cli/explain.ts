@@ -27,13 +27,18 @@ export async function runExplain(words: string[], options: ExplainCommandOptions
 
 function report(explanation: Explanation, cwd: string | undefined): string {
   const { decision, commands, files, findings, disabledFindings, problems, pausedUntil } = explanation;
-  const pause = pausedUntil ? [style.yellow(`The policies are paused until ${localTime(new Date(pausedUntil))}.`)] : [];
+  const pause = pausedUntil
+    ? [style.yellow(`The policies are paused until ${localTime(new Date(pausedUntil))}.`)]
+    : [];
   const sections = [
     titled("Would run", shortTable(commands.map((command) => commandRow(command, cwd)))),
     titled("Would touch", shortTable(files.map(fileRow))),
     ...findings.map(findingLines),
     titled("Off, but would fire if it were on", disabledLines(disabledFindings)),
-    titled("Problems", problems.flatMap((problem) => wrap(withTilde(problem), "  "))),
+    titled(
+      "Problems",
+      problems.flatMap((problem) => wrap(withTilde(problem), "  ")),
+    ),
     [...pause, `${style.bold("Decision:")} ${decisionLabel(decision)} (${OUTCOMES[decision]})`],
   ];
   return sections
@@ -62,9 +67,18 @@ function fileRow({ action, path, text, recursive }: ExplainedFile): string[] {
   return [action, recursive ? `${name} ${style.dim("and all below it")}` : name];
 }
 
-function findingLines({ policy, decision, mode, reason, exceptions }: Explanation["findings"][number]): string[] {
+function findingLines({
+  policy,
+  decision,
+  mode,
+  reason,
+  exceptions,
+}: Explanation["findings"][number]): string[] {
   // A command is never wrapped or cut, so that it can be copied.
-  const ways = exceptions.flatMap(({ description, command }) => [style.dim(`    ${description}:`), `      ${command}`]);
+  const ways = exceptions.flatMap(({ description, command }) => [
+    style.dim(`    ${description}:`),
+    `      ${command}`,
+  ]);
   return [
     `${style.bold(policy)}: ${decisionLabel(decision, mode)}`,
     ...wrap(reason, "  "),

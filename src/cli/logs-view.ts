@@ -22,7 +22,14 @@ export function entryInList(entry: ActivityEntry): string[] {
   const lines =
     width < ONE_LINE_FROM
       ? [`${start}  ${policyName}  ${style.dim(project)}`, `  ${callOf(entry)}`]
-      : [[start, policyName.padEnd(POLICY_WIDTH), style.dim(project.padEnd(PROJECT_WIDTH)), callOf(entry)].join("  ")];
+      : [
+          [
+            start,
+            policyName.padEnd(POLICY_WIDTH),
+            style.dim(project.padEnd(PROJECT_WIDTH)),
+            callOf(entry),
+          ].join("  "),
+        ];
   return lines.map((line) => fit(oneLine(line), width));
 }
 
@@ -40,8 +47,12 @@ export function entryInFull(entry: ActivityEntry): string[] {
     Agent: entry.agent,
     Session: entry.sessionId,
   };
-  const lines = Object.entries(fields).flatMap(([name, value]) => (value ? wrap(value, style.dim(name.padEnd(10))) : []));
-  return obstacleToPass(entry) ? lines : [...lines, "", `To let it through once: failproofai allow ${entry.id}`];
+  const lines = Object.entries(fields).flatMap(([name, value]) =>
+    value ? wrap(value, style.dim(name.padEnd(10))) : [],
+  );
+  return obstacleToPass(entry)
+    ? lines
+    : [...lines, "", `To let it through once: failproofai allow ${entry.id}`];
 }
 
 /** Entries with no call, such as a stop or any of the original's, are known by their reason. */

@@ -58,7 +58,8 @@ function showPage(home: string, filter: ActivityFilter, { limit, page = 1, json 
   // Remarks go to stderr, so that a pipe gets entries and nothing else.
   if (found.entries.length === 0) printError(page > 1 ? `There is no page ${page}.` : whyEmpty(filter));
   else print(found.entries.flatMap(entryInList).join("\n"));
-  if (found.hasMore) printError(style.dim(`Older entries: add --page ${page + 1}. One in full: failproofai logs ID`));
+  if (found.hasMore)
+    printError(style.dim(`Older entries: add --page ${page + 1}. One in full: failproofai logs ID`));
 }
 
 function whyEmpty(filter: ActivityFilter): string {
@@ -71,7 +72,8 @@ function whyEmpty(filter: ActivityFilter): string {
 }
 
 async function follow(home: string, filter: ActivityFilter, { limit, json }: LogsOptions): Promise<never> {
-  const show = (entry: ActivityEntry) => (json ? printJson(entry, { compact: true }) : print(...entryInList(entry)));
+  const show = (entry: ActivityEntry) =>
+    json ? printJson(entry, { compact: true }) : print(...entryInList(entry));
   // The end is marked before the page is read, so an entry written in between is in both rather than in neither.
   const poll = followActivity(home, filter);
   const { entries } = readActivityPage(home, filter, { limit });

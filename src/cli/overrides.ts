@@ -25,7 +25,9 @@ export function runAllow(id: string, { json }: ReportOptions): void {
 export function runPause(duration: string, { json }: ReportOptions): void {
   const durationMs = parseDuration(duration);
   if (durationMs === undefined) {
-    throw new UsageError(`"${duration}" is not a duration. Give a number and a unit, such as 90s, 15m or 2h.`);
+    throw new UsageError(
+      `"${duration}" is not a duration. Give a number and a unit, such as 90s, 15m or 2h.`,
+    );
   }
   const until = pause(home(), durationMs, process.cwd());
   if (json) printJson({ pausedUntil: until });
@@ -41,7 +43,10 @@ export function runPause(duration: string, { json }: ReportOptions): void {
 export function runResume({ json }: ReportOptions): void {
   const wasPaused = resume(home(), process.cwd());
   if (json) printJson({ wasPaused });
-  else print(wasPaused ? `${style.green("Resumed")}: the policies are enforced again.` : "No pause is in force.");
+  else
+    print(
+      wasPaused ? `${style.green("Resumed")}: the policies are enforced again.` : "No pause is in force.",
+    );
 }
 
 function home(): string {

@@ -2,12 +2,22 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { UsageError } from "../text/usage-error.ts";
 import { messageOf } from "../text/values.ts";
+import { registerCompletions } from "./commands/completions.ts";
+import { registerExplain } from "./commands/explain.ts";
+import { registerLogs } from "./commands/logs.ts";
+import { registerAllow, registerPause, registerResume } from "./commands/overrides.ts";
 import { withExamples } from "./examples.ts";
 import { print, printError, style } from "./output.ts";
 
 /** In the order of the help. Each only declares its command, and loads the code for it when it runs. */
 const COMMANDS: ((program: Command) => void)[] = [
   // One line per command.
+  registerExplain,
+  registerLogs,
+  registerAllow,
+  registerPause,
+  registerResume,
+  registerCompletions,
 ];
 
 /** Exits 0 on success, 1 on the user's mistake and 2 on any other failure. A command may set `process.exitCode`. */

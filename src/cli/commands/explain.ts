@@ -20,5 +20,10 @@ export function registerExplain(program: Command): void {
     .option("--json", "print JSON")
     .showHelpAfterError('Put the command in quotes, as in: failproofai explain "git push --force"')
     .action(async (words, options) => (await import("../explain.ts")).runExplain(words, options));
-  withExamples(command, 'explain "git push --force"', "explain --tool Read --path .env", "explain --json < payload.json");
+  withExamples(
+    command,
+    'explain "git push --force"',
+    "explain --tool Read --path .env",
+    "explain --json < payload.json",
+  );
 }

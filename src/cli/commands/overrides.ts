@@ -18,7 +18,9 @@ export function registerPause(program: Command): void {
   const command = program
     .command("pause")
     .summary("only log what the policies would do, for a while")
-    .description("Put the policies in observe mode in every project. The sanitizers and the self-guard stay on.")
+    .description(
+      "Put the policies in observe mode in every project. The sanitizers and the self-guard stay on.",
+    )
     .argument("<duration>", "such as 90s, 15m or 1h30m; at most 8h")
     .option("--json", "print JSON")
     .action(async (duration, options) => (await load()).runPause(duration, options));
