@@ -1,6 +1,20 @@
 import type { GuardFiles } from "../facts/facts.ts";
 import { dashboardTokenPath, dataDir, type Env, homeOf } from "../state/paths.ts";
 import { claudeGuardFiles } from "./claude/locations.ts";
+import { codexGuardFiles } from "./codex/locations.ts";
+import { copilotGuardFiles } from "./copilot/locations.ts";
+import { geminiGuardFiles } from "./gemini/locations.ts";
+import { openCodeGuardFiles } from "./opencode/locations.ts";
+import { piGuardFiles } from "./pi/locations.ts";
+
+const AGENTS = [
+  claudeGuardFiles,
+  codexGuardFiles,
+  geminiGuardFiles,
+  copilotGuardFiles,
+  openCodeGuardFiles,
+  piGuardFiles,
+];
 
 /** Our own files and every agent's. `projects` are the folders whose project settings apply. */
 export function guardFilesFor(env: Env, projects: readonly string[]): GuardFiles {
@@ -10,7 +24,7 @@ export function guardFilesFor(env: Env, projects: readonly string[]): GuardFiles
     folders: [],
     logins: [dashboardTokenPath(home)],
   };
-  const all = [own, claudeGuardFiles(env, projects)];
+  const all = [own, ...AGENTS.map((filesOf) => filesOf(env, projects))];
   return {
     settings: all.flatMap((files) => files.settings),
     folders: all.flatMap((files) => files.folders),

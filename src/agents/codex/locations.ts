@@ -1,0 +1,18 @@
+import { join, resolve } from "node:path";
+import type { GuardFiles } from "../../facts/facts.ts";
+import { type Env, homeOf } from "../../state/paths.ts";
+
+export function codexDir(env: Env): string {
+  return resolve(env.CODEX_HOME || join(homeOf(env), ".codex"));
+}
+
+export function codexGuardFiles(env: Env, projects: readonly string[]): GuardFiles {
+  const userFolders = [codexDir(env), join(homeOf(env), ".codex")];
+  const folders = [...userFolders, ...projects.map((project) => join(project, ".codex"))];
+  return {
+    // config.toml records which hooks are trusted, and can switch them all off.
+    settings: [...folders.flatMap((dir) => [`${dir}/hooks.json`, `${dir}/config.toml`]), "/etc/codex"],
+    folders,
+    logins: userFolders.flatMap((dir) => [`${dir}/auth.json`, `${dir}/.credentials.json`]),
+  };
+}

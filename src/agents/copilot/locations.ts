@@ -1,0 +1,25 @@
+import { join, resolve } from "node:path";
+import type { GuardFiles } from "../../facts/facts.ts";
+import { type Env, homeOf } from "../../state/paths.ts";
+
+export function copilotDir(env: Env): string {
+  return resolve(env.COPILOT_HOME || join(homeOf(env), ".copilot"));
+}
+
+/** The settings of a project, any of which can switch every hook off. */
+export function copilotProjectSettings(project: string): string[] {
+  return ["settings.json", "settings.local.json"].map((name) => join(project, ".github/copilot", name));
+}
+
+export function copilotGuardFiles(env: Env, projects: readonly string[]): GuardFiles {
+  const userFolders = [copilotDir(env), join(homeOf(env), ".copilot")];
+  return {
+    settings: [
+      ...userFolders.flatMap((dir) => [`${dir}/hooks`, `${dir}/config.json`, `${dir}/settings.json`]),
+      ...projects.flatMap((project) => [join(project, ".github/hooks"), ...copilotProjectSettings(project)]),
+    ],
+    folders: userFolders,
+    // Without a keychain, the login is kept in config.json.
+    logins: userFolders.flatMap((dir) => [`${dir}/config.json`, `${dir}/mcp-oauth-config`]),
+  };
+}

@@ -1,0 +1,32 @@
+import { isObject } from "../../text/values.ts";
+import { type MapTool, mapByShape, pathOfUrl, type ToolShapes } from "../tool-mapping.ts";
+
+const SHAPES: ToolShapes = {
+  bash: { name: "Bash" },
+  powershell: { name: "PowerShell" },
+  read: { name: "Read", fields: { path: "file_path" } },
+  write: { name: "Write", fields: { path: "file_path" } },
+  edit: { name: "Edit", fields: { path: "file_path", oldText: "old_string", newText: "new_string" } },
+  grep: { name: "Grep" },
+  find: { name: "Glob" },
+  ls: { name: "LS" },
+};
+
+export const mapPiTool: MapTool = (name, input, place) => {
+  const call = mapByShape(SHAPES, name, input, place, cleanPath);
+  const { edits, ...rest } = call.input;
+  if (call.name !== "Edit" || !Array.isArray(edits)) return [call];
+
+  // Several edits of one file are joined, as the hunks of a patch are.
+  const joined = (field: string) =>
+    edits
+      .filter(isObject)
+      .map((edit) => edit[field])
+      .join("\n");
+  return [{ ...call, input: { ...rest, old_string: joined("oldText"), new_string: joined("newText") } }];
+};
+
+/** Pi reads `@notes.txt` as `notes.txt`, and any kind of space as a plain one. */
+function cleanPath(path: string): string {
+  return pathOfUrl(path.replace(/^@/, "").replace(/[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g, " "));
+}
