@@ -3,6 +3,7 @@ import { version } from "../../package.json";
 import { UsageError } from "../text/usage-error.ts";
 import { messageOf } from "../text/values.ts";
 import { registerCompletions } from "./commands/completions.ts";
+import { registerDashboard } from "./commands/dashboard.ts";
 import { registerExplain } from "./commands/explain.ts";
 import { registerLogs } from "./commands/logs.ts";
 import { registerAllow, registerPause, registerResume } from "./commands/overrides.ts";
@@ -12,6 +13,7 @@ import { print, printError, style } from "./output.ts";
 /** In the order of the help. Each only declares its command, and loads the code for it when it runs. */
 const COMMANDS: ((program: Command) => void)[] = [
   // One line per command.
+  registerDashboard,
   registerExplain,
   registerLogs,
   registerAllow,

@@ -1,0 +1,57 @@
+import { Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { HTTPException } from "hono/http-exception";
+import { version } from "../../package.json";
+import { redactSecrets } from "../secrets/redact.ts";
+import { UsageError } from "../text/usage-error.ts";
+import { contentPolicy, type Keys, requireToken, sameOriginOnly, tradeToken } from "./access.ts";
+import { assetRoutes } from "./assets.ts";
+import { activityRoutes } from "./routes/activity.ts";
+import { eventRoutes } from "./routes/events.ts";
+import { overviewRoutes } from "./routes/overview.ts";
+import { projectRoutes } from "./routes/projects.ts";
+import { sessionRoutes } from "./routes/session.ts";
+import type { Section, Services } from "./services.ts";
+
+const MAX_BODY_BYTES = 1024 * 1024;
+
+const SECTION_ROUTES: Record<Section, ((services: Services) => Hono)[]> = {
+  policies: [overviewRoutes, activityRoutes],
+  projects: [projectRoutes, sessionRoutes],
+  audit: [],
+};
+
+export interface About {
+  version: string;
+  home: string;
+  disabled: Section[];
+}
+
+export function createApp(services: Services, keys: Keys): Hono {
+  return new Hono()
+    .use(contentPolicy(), sameOriginOnly())
+    .route("/api", apiRoutes(services, keys))
+    .use(tradeToken(keys))
+    .route("/", assetRoutes())
+    .onError((error, c) => {
+      const status = error instanceof HTTPException ? error.status : error instanceof UsageError ? 400 : 500;
+      return c.json({ error: redactSecrets(error.message) }, status);
+    });
+}
+
+function apiRoutes(services: Services, keys: Keys): Hono {
+  const { home, disabled } = services;
+  const api = new Hono().use(requireToken(keys));
+  api.use(
+    bodyLimit({
+      maxSize: MAX_BODY_BYTES,
+      onError: (c) => c.json({ error: "The body is larger than 1 MiB." }, 413),
+    }),
+  );
+  api.get("/about", (c) => c.json<About>({ version, home, disabled }));
+  api.route("/", eventRoutes(services));
+  for (const [section, routes] of Object.entries(SECTION_ROUTES)) {
+    if (!disabled.includes(section as Section)) for (const route of routes) api.route("/", route(services));
+  }
+  return api.all("*", (c) => c.json({ error: "There is no such route, or its page is switched off." }, 404));
+}

@@ -1,0 +1,83 @@
+import { type FSWatcher, statSync, watch } from "node:fs";
+import { basename } from "node:path";
+import { activityPath } from "../activity/entry.ts";
+import { dataDir } from "../state/paths.ts";
+
+export type Topic = "activity" | "sessions" | "config";
+type Listener = (topics: Topic[]) => void;
+
+const TICK_MS = 500;
+const CONFIG_FILES = ["policies-config.json", "pause.json", "policies"];
+
+interface Folder {
+  path: string;
+  recursive: boolean;
+  topicOf(name: string): Topic | undefined;
+  watching?: { inode: number; watcher: FSWatcher };
+}
+
+/** Says what has changed on disk, at most twice a second. It watches only while somebody listens. */
+export class Changes {
+  readonly #folders: Folder[];
+  readonly #listeners = new Set<Listener>();
+  readonly #pending = new Set<Topic>();
+  #timer: Timer | undefined;
+
+  constructor(home: string, transcriptRoots: string[]) {
+    const log = basename(activityPath(home));
+    const topicOf = (name: string) =>
+      name === log ? "activity" : CONFIG_FILES.includes(name) ? "config" : undefined;
+    this.#folders = [
+      { path: dataDir(home), recursive: false, topicOf },
+      ...transcriptRoots.map((path): Folder => ({ path, recursive: true, topicOf: () => "sessions" })),
+    ];
+  }
+
+  subscribe(listener: Listener): () => void {
+    if (this.#listeners.size === 0) {
+      for (const folder of this.#folders) this.#attach(folder);
+      this.#timer = setInterval(() => this.#tick(), TICK_MS);
+    }
+    this.#listeners.add(listener);
+    return () => {
+      this.#listeners.delete(listener);
+      if (this.#listeners.size > 0) return;
+      clearInterval(this.#timer);
+      for (const folder of this.#folders) detach(folder);
+    };
+  }
+
+  #tick(): void {
+    for (const folder of this.#folders) {
+      // Whatever was written before the folder could be watched has been missed.
+      if (this.#attach(folder)) this.#pending.add("sessions").add("activity").add("config");
+    }
+    const topics = [...this.#pending];
+    this.#pending.clear();
+    if (topics.length > 0) for (const listener of this.#listeners) listener(topics);
+  }
+
+  /** True when the folder has just appeared, or been replaced. */
+  #attach(folder: Folder): boolean {
+    try {
+      const inode = statSync(folder.path).ino;
+      if (folder.watching?.inode === inode) return false;
+      detach(folder);
+      const watcher = watch(folder.path, { recursive: folder.recursive }, (_event, name) => {
+        const topic = folder.topicOf(name ?? "");
+        if (topic) this.#pending.add(topic);
+      });
+      folder.watching = { inode, watcher: watcher.on("error", () => detach(folder)) };
+      return true;
+    } catch {
+      // An agent makes its folder at its first session.
+      detach(folder);
+      return false;
+    }
+  }
+}
+
+function detach(folder: Folder): void {
+  folder.watching?.watcher.close();
+  folder.watching = undefined;
+}

@@ -1,0 +1,39 @@
+/** Markdown as a tree of plain data. The page builds elements from it, and never parses HTML. */
+export type MarkdownNode = string | MarkdownElement;
+
+export interface MarkdownElement {
+  tag: string;
+  children: MarkdownNode[];
+  /** Only ever an http, https or mailto address. */
+  href?: string;
+  start?: number;
+  checked?: boolean;
+  align?: string;
+}
+
+interface ParsedElement {
+  type: string | symbol;
+  props: Omit<MarkdownElement, "tag" | "children"> & { children?: Parsed[]; src?: string; alt?: string };
+}
+type Parsed = string | ParsedElement;
+
+const MAX_DEPTH = 40;
+
+export function parseMarkdown(text: string): MarkdownNode[] {
+  const options = { noHtmlBlocks: true, noHtmlSpans: true, hardSoftBreaks: true, autolinks: { url: true } };
+  return nodesOf(Bun.markdown.react(text, undefined, options) as ParsedElement, 0);
+}
+
+function nodesOf(parsed: Parsed, depth: number): MarkdownNode[] {
+  if (typeof parsed === "string") return [parsed];
+  if (depth > MAX_DEPTH) return ["…"];
+  const { type, props } = parsed;
+  const { href, start, checked, align, src, alt } = props;
+  // Loading an image would tell its host that the transcript was read.
+  if (type === "img") return [`![${alt ?? ""}](${src ?? ""})`];
+
+  const children = (props.children ?? []).flatMap((child) => nodesOf(child, depth + 1));
+  if (typeof type !== "string") return children;
+  if (type === "a" && !/^(https?:\/\/|mailto:)/i.test(href ?? "")) return [...children, ` (${href})`];
+  return [{ tag: type, children, href, start, checked, align }];
+}

@@ -1,0 +1,56 @@
+import { cpSync, existsSync } from "node:fs";
+import { join } from "node:path";
+import { binary, type RunOptions, type Sandbox } from "./sandbox.ts";
+import { scratchRoot } from "./scratch.ts";
+
+/** A copy of the binary away from the checkout, so that it can serve only what it embeds. */
+export function movedBinary() {
+  const path = join(scratchRoot, "bin/failproofai");
+  if (!existsSync(path)) cpSync(binary, path);
+  return path;
+}
+
+export type Dashboard = Awaited<ReturnType<typeof startDashboard>>;
+
+export async function startDashboard(box: Sandbox, { env, cwd = box.home }: RunOptions = {}) {
+  const child = Bun.spawn([movedBinary(), "dashboard", "--port", "0", "--no-open"], {
+    cwd,
+    env: { ...box.env, ...env },
+    stderr: "inherit",
+  });
+  const link = await printedLink(child.stdout);
+  const { origin, port, searchParams } = new URL(link);
+  const token = searchParams.get("token") as string;
+  const call = (path: string, init: RequestInit = {}) =>
+    fetch(origin + path, { ...init, headers: { authorization: `Bearer ${token}`, ...init.headers } });
+  const stop = async () => {
+    child.kill();
+    await child.exited;
+  };
+  return {
+    link,
+    origin,
+    port,
+    token,
+    pid: child.pid,
+    fetch: call,
+    get: async (path: string): Promise<any> => (await call(path)).json(),
+    async post(path: string, body: unknown) {
+      const headers = { "content-type": "application/json" };
+      const response = await call(path, { method: "POST", headers, body: JSON.stringify(body) });
+      return { status: response.status, json: (await response.json()) as any };
+    },
+    stop,
+    [Symbol.asyncDispose]: stop,
+  };
+}
+
+export async function printedLink(output: ReadableStream<Uint8Array>) {
+  let printed = "";
+  for await (const chunk of output.values({ preventCancel: true })) {
+    printed += Buffer.from(chunk).toString();
+    const [link] = /http:\S+(?=\s)/.exec(printed) ?? [];
+    if (link) return link;
+  }
+  throw new Error(`The dashboard printed no link: ${printed}`);
+}

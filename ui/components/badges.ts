@@ -1,0 +1,56 @@
+import { html } from "htm/preact";
+import type { VNode } from "preact";
+import { type Judged, type Outcome, outcomeOf } from "../../src/server/outcome.ts";
+import { number } from "../format.ts";
+import type { Choice } from "./controls.ts";
+import { Icon, type IconName } from "./icon.ts";
+
+export type Tone = "gray" | "red" | "amber" | "green" | "blue" | "violet";
+
+export interface Look {
+  name: string;
+  tone: Tone;
+  icon?: IconName;
+}
+
+export const OUTCOME_LOOKS: Record<Outcome, Look> = {
+  stopped: { name: "Stopped", tone: "red", icon: "stop" },
+  asked: { name: "Asked", tone: "amber", icon: "question" },
+  redacted: { name: "Redacted", tone: "violet", icon: "key" },
+  instructed: { name: "Instructed", tone: "blue", icon: "info" },
+  observed: { name: "Observed", tone: "gray", icon: "eye" },
+  allowed: { name: "By you", tone: "green", icon: "user" },
+};
+
+const AGENT_NAMES = new Map([
+  ["claude", "Claude Code"],
+  ["codex", "Codex"],
+  ["gemini", "Gemini CLI"],
+  ["copilot", "Copilot CLI"],
+  ["opencode", "OpenCode"],
+  ["pi", "Pi"],
+]);
+
+export const AGENT_CHOICES: Choice[] = [["", "All agents"], ...AGENT_NAMES];
+
+export function agentName(agent: string): string {
+  return AGENT_NAMES.get(agent) ?? agent;
+}
+
+export function Badge({ name, tone, icon }: Look): VNode {
+  return html`<span class="badge" data-tone=${tone}>${icon && html`<${Icon} name=${icon} />`}${name}</span>`;
+}
+
+export function OutcomeBadge({ of }: { of: Judged }): VNode {
+  return Badge(OUTCOME_LOOKS[outcomeOf(of)]);
+}
+
+export function AgentBadge({ agent }: { agent: string }): VNode {
+  return html`<span class="badge outline" data-tone="gray">${agentName(agent)}</span>`;
+}
+
+export function RefusalCount({ count }: { count: number }): VNode {
+  return count > 0
+    ? Badge({ name: number(count), tone: "red", icon: "stop" })
+    : html`<span class="quiet">0</span>`;
+}

@@ -1,0 +1,78 @@
+import { html } from "htm/preact";
+import type { ComponentChildren, VNode } from "preact";
+import { useEffect } from "preact/hooks";
+import type { Paged } from "../../src/server/paging.ts";
+import { hrefWith } from "../data/router.ts";
+import { number } from "../format.ts";
+import type { Tone } from "./badges.ts";
+import { Icon } from "./icon.ts";
+
+interface PageProps {
+  title: string;
+  about?: ComponentChildren;
+  crumbs?: [label: string, href: string][];
+  actions?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+export function Page({ title, about, crumbs, actions, children }: PageProps): VNode {
+  useEffect(() => {
+    document.title = `${title} · failproofai`;
+  }, [title]);
+  const trail = crumbs?.map(
+    ([label, href], index) =>
+      html`${index > 0 && html`<${Icon} name="right" />`}<a class="clip" href=${href}>${label}</a>`,
+  );
+  return html`<div class="page">
+    <header class="page-head">
+      <div class="page-title">
+        ${trail && html`<nav class="crumbs" aria-label="Breadcrumbs">${trail}</nav>`}
+        <h1>${title}</h1>
+        ${about && html`<div class="quiet">${about}</div>`}
+      </div>
+      ${actions && html`<div class="toolbar">${actions}</div>`}
+    </header>
+    ${children}
+  </div>`;
+}
+
+interface CardProps {
+  title: string;
+  aside?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+export function Card({ title, aside, children }: CardProps): VNode {
+  return html`<section class="card" aria-label=${title}>
+    <header class="card-head"><h2 class="grow">${title}</h2>${aside}</header>
+    ${children}
+  </section>`;
+}
+
+interface StatProps {
+  name: string;
+  value: string;
+  tone?: Tone;
+  href?: string;
+  title?: string;
+}
+
+export function Stat({ name, value, tone, href, title }: StatProps): VNode {
+  return html`<${href ? "a" : "div"} href=${href} title=${title}>
+    <div class="stat-name">${tone && html`<span class="dot" data-tone=${tone} />`}${name}</div>
+    <div class="stat-value">${value}</div>
+  <//>`;
+}
+
+export function Pager({ of: { items, page, offset, hasMore, total } }: { of: Paged<unknown> }): VNode | null {
+  if (page === 1 && !hasMore) return null;
+  const step = (label: string, to: number, isPossible: boolean) =>
+    isPossible
+      ? html`<a class="button small" href=${hrefWith({ page: to === 1 ? undefined : to })}>${label}</a>`
+      : html`<span class="button small" aria-disabled="true">${label}</span>`;
+  const span = items.length > 0 && `${number(offset + 1)}–${number(offset + items.length)}`;
+  return html`<nav class="pager" aria-label="Pages">
+    <span class="grow">${span}${span && total ? ` of ${number(total)}` : ""}</span>
+    ${step("Previous", page - 1, page > 1)}${step("Next", page + 1, hasMore)}
+  </nav>`;
+}

@@ -1,0 +1,48 @@
+import { useState } from "preact/hooks";
+import { messageOf } from "../../src/text/values.ts";
+import { changes } from "./live.ts";
+import { Store } from "./store.ts";
+
+const TOAST_MS = 6000;
+
+export interface Toast {
+  text: string;
+  isError: boolean;
+}
+
+export const toast = new Store<Toast | undefined>(undefined);
+
+export function showToast(text: string, isError = false): void {
+  const shown = { text, isError };
+  toast.set(shown);
+  if (!isError) setTimeout(() => toast.value === shown && toast.set(undefined), TOAST_MS);
+}
+
+export interface Action {
+  isBusy: boolean;
+  /** Runs a change and reports the sentence that it returns, or its error. True when it worked. */
+  run(change: () => Promise<string>): Promise<boolean>;
+}
+
+export function useAction(): Action {
+  const [isBusy, setBusy] = useState(false);
+  async function run(change: () => Promise<string>): Promise<boolean> {
+    setBusy(true);
+    try {
+      showToast(await change());
+      return true;
+    } catch (error) {
+      showToast(messageOf(error), true);
+      return false;
+    } finally {
+      setBusy(false);
+      changes.set(["config", "activity"]);
+    }
+  }
+  return { isBusy, run };
+}
+
+export async function copyText(text: string, what: string): Promise<void> {
+  await navigator.clipboard.writeText(text);
+  showToast(`${what} copied.`);
+}

@@ -1,0 +1,89 @@
+import { useEffect, useState } from "preact/hooks";
+import type { Topic } from "../../src/server/changes.ts";
+import { changes } from "./live.ts";
+
+export class ApiError extends Error {
+  constructor(
+    message: string,
+    /** Zero when the server did not answer. */
+    readonly status: number,
+  ) {
+    super(message);
+  }
+}
+
+export async function request<Reply>(url: string, init?: RequestInit): Promise<Reply> {
+  const response = await fetch(url, init).catch(() => {
+    throw new ApiError("The dashboard is not running. Start it again with `failproofai dashboard`.", 0);
+  });
+  const json = await response.json();
+  if (!response.ok) throw new ApiError(json.error, response.status);
+  return json;
+}
+
+export function post<Reply, Body = unknown>(url: string, body: Body, signal?: AbortSignal): Promise<Reply> {
+  const headers = { "content-type": "application/json" };
+  return request(url, { method: "POST", headers, body: JSON.stringify(body), signal });
+}
+
+export interface Resource<Data> {
+  /** While a newer answer is on its way, the last one: the page does not flash or jump. */
+  data?: Data;
+  error?: ApiError;
+  /** The data answers an earlier question. */
+  isStale: boolean;
+  retry(): void;
+}
+
+/** Loads `url`, and again whenever one of `topics` changes. With a `body` it is asked by POST. */
+export function useResource<Data>(
+  url: string | undefined,
+  topics: Topic[] = [],
+  body?: object,
+): Resource<Data> {
+  const [answer, setAnswer] = useState<{ question?: string; data?: Data; error?: ApiError }>({});
+  const [attempt, setAttempt] = useState(0);
+  const question = url && url + (body ? JSON.stringify(body) : "");
+
+  useEffect(() => {
+    if (!url) return setAnswer({});
+    const abort = new AbortController();
+    const { signal } = abort;
+    const load = oneAtATime(async () => {
+      try {
+        const data = await (body ? post<Data>(url, body, signal) : request<Data>(url, { signal }));
+        if (!signal.aborted) setAnswer({ question, data });
+      } catch (error) {
+        if (signal.aborted) return;
+        const kept = (last: typeof answer) => (last.question === question ? last.data : undefined);
+        setAnswer((last) => ({ question, data: kept(last), error: error as ApiError }));
+      }
+    });
+    load();
+    const unsubscribe = changes.subscribe(
+      (changed) => changed.some((topic) => topics.includes(topic)) && load(),
+    );
+    return () => {
+      abort.abort();
+      unsubscribe();
+    };
+  }, [question, attempt]);
+
+  return { ...answer, isStale: answer.question !== question, retry: () => setAttempt(attempt + 1) };
+}
+
+/** Calls that come in during a run add up to one more run, so a busy agent cannot starve a slow request. */
+function oneAtATime(job: () => Promise<void>): () => Promise<void> {
+  let isRunning = false;
+  let isWanted = false;
+  return async () => {
+    isWanted = true;
+    if (isRunning) return;
+    isRunning = true;
+    while (isWanted) {
+      isWanted = false;
+      await job();
+    }
+    isRunning = false;
+  };
+}

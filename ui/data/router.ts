@@ -1,0 +1,49 @@
+import { Store, useStore } from "./store.ts";
+
+export type Query = Record<string, string | number | undefined | null>;
+
+const address = new Store(new URL(location.href));
+
+export function startRouter(): void {
+  addEventListener("popstate", () => address.set(new URL(location.href)));
+  document.addEventListener("click", (event) => {
+    const link = event.target instanceof Element ? event.target.closest("a") : null;
+    const isModified = event.button !== 0 || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey;
+    if (!link || isModified || link.origin !== location.origin || link.hasAttribute("download")) return;
+    event.preventDefault();
+    navigate(link.href);
+  });
+}
+
+export function navigate(href: string): void {
+  const { pathname, search } = location;
+  history.pushState(null, "", href);
+  if (pathname !== location.pathname || search !== location.search) scrollTo(0, 0);
+  address.set(new URL(location.href));
+}
+
+export function useAddress(): URL {
+  return useStore(address);
+}
+
+export function useQuery(): Record<string, string | undefined> {
+  return Object.fromEntries(useAddress().searchParams);
+}
+
+export function withQuery(path: string, query: Query): string {
+  const pairs = Object.entries(query).flatMap(([name, value]) =>
+    value || value === 0 ? [[name, `${value}`]] : [],
+  );
+  return pairs.length > 0 ? `${path}?${new URLSearchParams(pairs)}` : path;
+}
+
+/** The current address with some of its query changed. */
+export function hrefWith(changes: Query): string {
+  return withQuery(location.pathname, { ...Object.fromEntries(address.value.searchParams), ...changes });
+}
+
+/** Filters live in the address, but do not fill the history. A new filter starts again from the first page. */
+export function setFilters(changes: Query): void {
+  history.replaceState(null, "", hrefWith({ page: undefined, ...changes }));
+  address.set(new URL(location.href));
+}

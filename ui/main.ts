@@ -1,0 +1,10 @@
+import { html, render } from "htm/preact";
+import { App } from "./app.ts";
+import { startLiveUpdates } from "./data/live.ts";
+import { startRouter } from "./data/router.ts";
+import { applyTheme } from "./data/theme.ts";
+
+applyTheme();
+startRouter();
+startLiveUpdates();
+render(html`<${App} />`, document.body);

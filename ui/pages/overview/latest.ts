@@ -1,0 +1,66 @@
+import { html } from "htm/preact";
+import type { VNode } from "preact";
+import type { ActivityRow } from "../../../src/server/routes/activity.ts";
+import type { SessionList, SessionRow } from "../../../src/server/routes/projects.ts";
+import { AllowOnce } from "../../components/allow-once.ts";
+import { agentName, RefusalCount } from "../../components/badges.ts";
+import { Subject } from "../../components/decision-rows.ts";
+import { Icon } from "../../components/icon.ts";
+import { Card } from "../../components/layout.ts";
+import { isRunning, RunningDot } from "../../components/session-table.ts";
+import { Empty, Skeleton } from "../../components/states.ts";
+import { Ago } from "../../components/text.ts";
+import { isEnabled } from "../../data/about.ts";
+import { useResource } from "../../data/api.ts";
+import { baseName, count } from "../../format.ts";
+import { activityHref, decisionHref, sessionHref } from "../../links.ts";
+import { NoSessions } from "../projects.ts";
+
+const LEAST_SESSIONS = 4;
+
+export function LatestRefusals({ refusals }: { refusals: ActivityRow[] }): VNode {
+  const all = activityHref({ outcome: "stopped" });
+  const row = (entry: ActivityRow) => html`<li class="row target" key=${entry.id}>
+    <span class="toned row" data-tone="red"><${Icon} name="stop" /></span>
+    <div class="grow">
+      <a class="subject clip stretched" href=${(isEnabled("projects") && decisionHref(entry)) || all} title=${entry.reason}>
+        <${Subject} entry=${entry} />
+      </a>
+      <div class="meta">
+        <span class="clip">${entry.policyName}</span><span class="clip wide-only">${baseName(entry.project)}</span>
+        <${Ago} moment=${entry.timestamp} />
+      </div>
+    </div>
+    <${AllowOnce} entry=${entry} />
+  </li>`;
+  return html`<${Card} title="Latest refusals" aside=${html`<a class="link small" href=${all}>All refusals</a>`}>
+    ${
+      refusals.length > 0
+        ? html`<ul class="list">${refusals.map(row)}</ul>`
+        : html`<${Empty} icon="check" title="Nothing was stopped" text="No policy refused a call in this period." />`
+    }
+  <//>`;
+}
+
+export function LatestSessions(): VNode {
+  const { data, error } = useResource<SessionList>("/api/sessions", ["sessions"]);
+  const running = data?.items.filter(({ session }) => isRunning(session)).length ?? 0;
+  const row = ({ session }: SessionRow) => html`<li class="target" key=${session.folder + session.id}>
+    <div class="row">
+      <a class="name clip stretched" href=${sessionHref(session)}>${session.title}</a>
+      <${RunningDot} session=${session} />
+      <span class="push quiet small"><${Ago} moment=${session.endedAt} /></span>
+    </div>
+    <div class="meta">
+      <span class="clip">${baseName(session.project)} · ${agentName(session.agent)} · ${count(session.toolCalls, "call")}</span>
+      ${session.refusals > 0 && html`<span class="push row"><${RefusalCount} count=${session.refusals} /></span>`}
+    </div>
+  </li>`;
+
+  let body = error ? html`<p class="card-body quiet">${error.message}</p>` : html`<${Skeleton} />`;
+  if (data?.items.length === 0) body = html`<${NoSessions} />`;
+  else if (data)
+    body = html`<ul class="list">${data.items.slice(0, Math.max(running, LEAST_SESSIONS)).map(row)}</ul>`;
+  return html`<${Card} title=${running > 0 ? `Sessions · ${running} running` : "Sessions"}
+    aside=${html`<a class="link small" href="/projects">All projects</a>`}>${body}<//>`;
+}

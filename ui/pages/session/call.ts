@@ -1,0 +1,85 @@
+import { html } from "htm/preact";
+import type { VNode } from "preact";
+import { toolFamily } from "../../../src/engine/event.ts";
+import type { CallEntry, CallStatus } from "../../../src/sessions/model.ts";
+import { Badge, type Look } from "../../components/badges.ts";
+import { Icon, type IconName } from "../../components/icon.ts";
+import { Marked, relativePath } from "../../components/text.ts";
+import { count, duration } from "../../format.ts";
+import { DiffStat, DiffView } from "./diff.ts";
+import type { EntryProps } from "./entry.ts";
+
+/** A longer diff waits to be opened. */
+const OPEN_DIFF_LINES = 30;
+
+const TOOL_ICONS = new Map<string, IconName>([
+  ["Bash", "terminal"],
+  ["Read", "file"],
+  ["Edit", "pencil"],
+  ["Write", "pencil"],
+  ["Grep", "search"],
+  ["Glob", "search"],
+  ["WebFetch", "globe"],
+  ["WebSearch", "globe"],
+]);
+
+const STATUS_LOOKS: Partial<Record<CallStatus, Look>> = {
+  error: { name: "Failed", tone: "amber" },
+  refused: { name: "Refused", tone: "red" },
+  declined: { name: "Declined", tone: "gray" },
+  pending: { name: "No result", tone: "gray" },
+};
+
+export function toolIcon({ tool, subagent }: CallEntry): IconName {
+  return subagent ? "subagent" : (TOOL_ICONS.get(toolFamily(tool)) ?? "tool");
+}
+
+export function Call(props: EntryProps<CallEntry>): VNode {
+  const { entry, session, needle, isFolded, onOpen, onFold } = props;
+  const { tool, headline, status, diffs, durationMs, subagent } = entry;
+  const diffLines = diffs.reduce((lines, diff) => lines + diff.lines.length, 0);
+  const isOpen = props.isOpen ?? (status === "ok" && diffLines > 0 && diffLines <= OPEN_DIFF_LINES);
+  const look = STATUS_LOOKS[status];
+  return html`
+    <div class="row">
+      <button type="button" class="entry-line" aria-expanded=${isOpen} onClick=${() => onOpen(!isOpen)}>
+        <span class="entry-name clip">${tool}</span>
+        <span class="clip grow ${subagent ? "" : "mono"}">
+          <${Marked} text=${relativePath(headline, session.project)} needle=${needle} />
+        </span>
+        ${diffLines > 0 && !entry.clipped && html`<${DiffStat} diffs=${diffs} />`}
+        ${look && html`<${Badge} ...${look} />`}
+        ${!look && durationMs !== undefined && html`<span class="entry-duration wide-only">${duration(durationMs)}</span>`}
+        <${Icon} name="right" />
+      </button>
+      ${
+        subagent &&
+        html`<button type="button" class="button small" aria-expanded=${!isFolded} onClick=${onFold}>
+          ${isFolded ? "Show" : "Hide"} ${count(subagent.entries, "step")}
+        </button>`
+      }
+    </div>
+    ${isOpen && html`<${CallBody} ...${props} />`}
+  `;
+}
+
+function CallBody({ entry, session, needle, more }: EntryProps<CallEntry>): VNode {
+  const { input, output, diffs, status } = entry;
+  const part = (name: string, text: string) => html`<div class="call-part">
+    <span class="call-part-name">${name}</span>
+    <pre tabindex="0"><${Marked} text=${text} needle=${needle} /></pre>
+  </div>`;
+  const fields = Object.entries(input).map(([name, value]) =>
+    part(name, typeof value === "string" ? value : JSON.stringify(value, null, 2)),
+  );
+  const drawn = diffs.map(
+    (diff) =>
+      html`<${DiffView} lines=${diff.lines} needle=${needle} path=${diffs.length > 1 && relativePath(diff.path, session.project)} />`,
+  );
+  // After an edit that worked, the output only says so.
+  const showsOutput = output !== undefined && (diffs.length === 0 || status !== "ok");
+  return html`
+    <div class="call-body">${diffs.length > 0 ? drawn : fields}${showsOutput && part("output", output || "(none)")}</div>
+    ${more}
+  `;
+}

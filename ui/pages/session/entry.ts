@@ -1,0 +1,106 @@
+import { html } from "htm/preact";
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { isStop } from "../../../src/engine/event.ts";
+import { outcomeOf } from "../../../src/server/outcome.ts";
+import type { ActivityRow } from "../../../src/server/routes/activity.ts";
+import type { ShownEntry } from "../../../src/server/routes/session.ts";
+import type { SessionSummary, TextEntry } from "../../../src/sessions/model.ts";
+import { AllowOnce } from "../../components/allow-once.ts";
+import { agentName, OUTCOME_LOOKS } from "../../components/badges.ts";
+import { Icon, type IconName } from "../../components/icon.ts";
+import { Markdown } from "../../components/markdown.ts";
+import { Marked, Sentence } from "../../components/text.ts";
+import { useResource } from "../../data/api.ts";
+import { withQuery } from "../../data/router.ts";
+import { clock, fullTime } from "../../format.ts";
+import { sessionHref } from "../../links.ts";
+import { Call, toolIcon } from "./call.ts";
+
+const MAX_INDENT = 4;
+
+const TEXT_LOOKS: Record<TextEntry["kind"], { icon: IconName; name: string }> = {
+  prompt: { icon: "user", name: "You" },
+  reply: { icon: "spark", name: "Reply" },
+  thinking: { icon: "thought", name: "Thinking" },
+  notice: { icon: "info", name: "Notice" },
+  compaction: { icon: "compact", name: "Context compacted" },
+};
+
+export interface EntryProps<Kind = ShownEntry> {
+  entry: Kind;
+  url: string;
+  session: SessionSummary;
+  needle?: string;
+  isCurrent: boolean;
+  /** Undefined until the reader has chosen. */
+  isOpen?: boolean;
+  isFolded: boolean;
+  /** The offer to show all of an entry that was cut short. */
+  more?: VNode | false;
+  onOpen(isOpen: boolean): void;
+  onFold(): void;
+}
+
+export function EntryRow(props: EntryProps): VNode {
+  const { entry: brief, url, session, isCurrent } = props;
+  const { id, kind, depth, timestamp, decisions } = brief;
+  const [wantsAll, setWantsAll] = useState(false);
+  const whole = useResource<ShownEntry>(
+    wantsAll ? withQuery(`${url}/entry`, { cli: session.agent, entry: id }) : undefined,
+  );
+  const entry = whole.data ?? brief;
+  const more =
+    entry.clipped &&
+    (whole.data
+      ? html`<p class="quiet small">The rest is too long to show. It is in the export.</p>`
+      : html`<button type="button" class="link small" onClick=${() => (wantsAll ? whole.retry() : setWantsAll(true))}>Show all of it</button>`);
+
+  return html`<li id="entry-${id}" class="entry ${kind} ${isCurrent ? "current" : ""} ${depth ? "nested" : ""}"
+    style=${depth ? { "--depth": Math.min(depth, MAX_INDENT) } : undefined}>
+    <span class="entry-icon"><${Icon} name=${brief.kind === "call" ? toolIcon(brief) : TEXT_LOOKS[brief.kind].icon} /></span>
+    <div class="entry-body">
+      <${kind === "call" ? Call : Text} ...${props} entry=${entry} more=${more} />
+      ${decisions.map((decision) => html`<${Decision} key=${decision.id} decision=${decision} />`)}
+    </div>
+    <a class="entry-time wide-only" href=${sessionHref(session, id)} title="Link to this entry${timestamp ? `, ${fullTime(timestamp)}` : ""}">
+      ${timestamp ? clock(timestamp) : "#"}
+    </a>
+  </li>`;
+}
+
+function Text({
+  entry,
+  session,
+  needle,
+  isOpen = false,
+  more,
+  onOpen,
+}: EntryProps<ShownEntry & TextEntry>): VNode {
+  const { kind, text, markdown, label, depth } = entry;
+  const body = markdown
+    ? html`<${Markdown} nodes=${markdown} needle=${needle} />`
+    : html`<p class="verbatim"><${Marked} text=${text} needle=${needle} /></p>`;
+  if (kind === "reply") return html`<span class="unseen">${agentName(session.agent)}</span>${body}${more}`;
+  if (kind === "prompt")
+    return html`<div class="bubble"><h3>${depth ? "Task" : "You"}</h3>${body}${more}</div>`;
+  return html`
+    <button type="button" class="entry-line" aria-expanded=${isOpen} disabled=${!text} onClick=${() => onOpen(!isOpen)}>
+      <span class="entry-name">${label ?? TEXT_LOOKS[kind].name}</span>
+      <span class="clip grow quiet">${!isOpen && kind !== "compaction" && text.slice(0, 200)}</span>
+      ${text && html`<${Icon} name="right" />`}
+    </button>
+    ${isOpen && html`<div class="aside">${body}${more}</div>`}
+  `;
+}
+
+function Decision({ decision }: { decision: ActivityRow }): VNode {
+  const { name, tone, icon } = OUTCOME_LOOKS[outcomeOf(decision)];
+  const verb = name === "Stopped" && isStop(decision.eventType) ? "Sent back to work" : name;
+  const title = decision.decision === "allow" ? "Allowed once" : `${verb} by ${decision.policyName}`;
+  return html`<div class="notice decision" data-tone=${tone}>
+    <${Icon} name=${icon} />
+    <div class="grow"><strong class="toned">${title}</strong><p><${Sentence} text=${decision.reason} /></p></div>
+    <${AllowOnce} entry=${decision} />
+  </div>`;
+}

@@ -1,0 +1,64 @@
+// The list holds one window of entries. Its padding stands in for all those above and below.
+import type { EntryWindow } from "../../../src/server/routes/session.ts";
+
+const ROW_HEIGHT_GUESS = 48;
+/** A browser stops laying out at about 17 million pixels. */
+const MAX_LIST_HEIGHT = 8_000_000;
+
+/** Where the reader is. */
+export interface Place {
+  position: number;
+  /** The entry at the top of the screen, unless the screen shows only padding or the head of the page. */
+  id?: string;
+  top: number;
+  isAtEnd?: boolean;
+}
+
+export function placeIn(list: HTMLElement, { offset, entries, total }: EntryWindow): Place {
+  const { top, bottom } = list.getBoundingClientRect();
+  if (top >= 0) return { position: 0, top };
+
+  const rows = [...list.children];
+  const index = rows.findIndex((row) => row.getBoundingClientRect().bottom > 0);
+  const rowTop = rows[index]?.getBoundingClientRect().top;
+  if (rowTop === undefined) {
+    const position = Math.max(0, total - Math.ceil(Math.max(1, bottom) / rowHeight(total)));
+    return { position, top: 0, isAtEnd: bottom <= innerHeight };
+  }
+  if (rowTop > innerHeight) return { position: Math.floor((offset * -top) / (rowTop - top)), top: 0 };
+  return { position: offset + index, id: entries[index]?.id, top: rowTop };
+}
+
+/** Whether the reader is near enough to an edge of the window to need the next one. */
+export function isNearEdge(list: HTMLElement, { offset, entries, total }: EntryWindow): boolean {
+  const margin = Math.min(innerHeight, 600);
+  const first = list.firstElementChild?.getBoundingClientRect().top ?? 0;
+  const last = list.lastElementChild?.getBoundingClientRect().bottom ?? 0;
+  return (offset > 0 && first > -margin) || (offset + entries.length < total && last < innerHeight + margin);
+}
+
+/** Puts the reader's place back where it was on the screen, after the window has changed. */
+export function restore(list: HTMLElement, window: EntryWindow, place: Place | undefined): void {
+  const { offset, entries, total } = window;
+  const guess = offset * rowHeight(total);
+  list.style.paddingTop = `${guess}px`;
+  list.style.paddingBottom = `${Math.max(0, total - offset - entries.length) * rowHeight(total)}px`;
+  if (!place) return;
+  if (place.isAtEnd) {
+    list.lastElementChild?.scrollIntoView();
+    return;
+  }
+  const known = entries.findIndex((entry) => entry.id === place.id);
+  const row = list.children[known >= 0 ? known : place.position - offset];
+  if (!row) return;
+
+  // The padding takes up the difference where it can, because setting the scroll position ends a fling.
+  const padding = guess - (row.getBoundingClientRect().top - place.top);
+  if (padding >= guess / 2 && padding <= guess * 4) list.style.paddingTop = `${padding}px`;
+  const drift = row.getBoundingClientRect().top - place.top;
+  if (Math.abs(drift) >= 1) scrollBy(0, drift);
+}
+
+function rowHeight(total: number): number {
+  return Math.min(ROW_HEIGHT_GUESS, MAX_LIST_HEIGHT / total);
+}

@@ -1,0 +1,71 @@
+import { html } from "htm/preact";
+import type { VNode } from "preact";
+import type { Section } from "../../src/server/services.ts";
+import type { IconName } from "../components/icon.ts";
+import { Page } from "../components/layout.ts";
+import { Empty } from "../components/states.ts";
+import { isEnabled } from "../data/about.ts";
+import { activityHref } from "../links.ts";
+import { ActivityPage } from "../pages/activity.ts";
+import { OverviewPage } from "../pages/overview/page.ts";
+import { ProjectPage } from "../pages/project.ts";
+import { ProjectsPage } from "../pages/projects.ts";
+import { SessionPage } from "../pages/session/page.ts";
+
+export interface Destination {
+  name: "Overview" | "Projects" | "Activity" | "Policies" | "Audit";
+  href: string;
+  icon: IconName;
+  section: Section;
+  /** After `g`. */
+  key: string;
+}
+
+const DESTINATIONS: Destination[] = [
+  { name: "Overview", href: "/", icon: "overview", section: "policies", key: "o" },
+  { name: "Projects", href: "/projects", icon: "folder", section: "projects", key: "s" },
+  { name: "Activity", href: activityHref(), icon: "activity", section: "policies", key: "a" },
+];
+
+export function destinations(): Destination[] {
+  return DESTINATIONS.filter(({ section }) => isEnabled(section));
+}
+
+export interface Route {
+  under?: Destination["name"];
+  page: VNode;
+}
+
+export function routeTo(address: URL): Route {
+  const route = match(address);
+  if (route && destinations().some(({ name }) => name === route.under)) return route;
+  const text = route
+    ? "It is switched off by `FAILPROOFAI_DISABLE_PAGES`."
+    : "There is nothing at this address.";
+  return {
+    page: html`<${Page} title="Not found">
+      <div class="card"><${Empty} icon="search" title="No such page" text=${text} /></div>
+    <//>`,
+  };
+}
+
+function match({ pathname }: URL): Route | undefined {
+  const path = pathname.replace(/\/$/, "");
+  if (path === "") return { under: "Overview", page: html`<${OverviewPage} />` };
+  if (path === "/projects") return { under: "Projects", page: html`<${ProjectsPage} />` };
+  if (path === "/policies") return { under: "Activity", page: html`<${ActivityPage} />` };
+  const [, folder, id] = /^\/project\/([^/]+)(?:\/session\/([^/]+))?$/.exec(path)?.map(decoded) ?? [];
+  if (!folder) return undefined;
+  return {
+    under: "Projects",
+    page: html`<${id ? SessionPage : ProjectPage} key=${path} folder=${folder} id=${id} />`,
+  };
+}
+
+function decoded(part: string | undefined): string | undefined {
+  try {
+    return part && decodeURIComponent(part);
+  } catch {
+    return part;
+  }
+}
