@@ -70,20 +70,31 @@ export function plannedCall(name: string, input: JsonObject, cwd: string): Agent
 
 /** Judges the events of one call as the hook would. It does not run the call, and writes nothing. */
 export async function explain(events: readonly AgentEvent[], options: ExplainOptions): Promise<Explanation> {
+  const judgements: Judgement[] = [];
   try {
-    const judgements: Judgement[] = [];
     for (const event of events) judgements.push(await judge(event, { ...options, dryRun: true }));
     return await describe(judgements);
   } catch (error) {
     if (!(error instanceof AnalysisError)) throw error;
-    const problems = [`This call could not be checked: ${redactSecrets(error.message)}.`];
-    const nothing = { findings: [], disabledFindings: [], commands: [], files: [], pausedUntil: null };
+    // Where no enabled policy needed the analysis, the hook does not notice its failure.
+    const isRefused = judgements.length < events.length && events.some(({ type }) => isBeforeTool(type));
     return {
-      decision: events.some(({ type }) => isBeforeTool(type)) ? "deny" : "allow",
-      ...nothing,
-      problems,
+      decision: isRefused ? "deny" : decisionOf(judgements),
+      findings: judgements.flatMap(({ findings }) =>
+        findings.map((finding) => ({ ...describeFinding(finding), exceptions: [] })),
+      ),
+      disabledFindings: [],
+      commands: [],
+      files: [],
+      problems: [`This call could not be checked: ${redactSecrets(error.message)}.`],
+      pausedUntil: null,
     };
   }
+}
+
+function decisionOf(judgements: Judgement[]): Decision {
+  const findings = judgements.flatMap((judgement) => judgement.findings);
+  return verdictOf(findings, judgements[0]?.subject.event.type ?? "").decision;
 }
 
 async function describe(judgements: Judgement[]): Promise<Explanation> {
@@ -95,19 +106,17 @@ async function describe(judgements: Judgement[]): Promise<Explanation> {
     }
     disabled.push(...(await disabledFindings(judgement)));
   }
-  const [first] = judgements;
   const problems = judgements.flatMap(({ problems }) =>
     problems.map(({ message }) => redactSecrets(message)),
   );
-  const all = judgements.flatMap((judgement) => judgement.findings);
   return {
-    decision: verdictOf(all, first?.subject.event.type ?? "").decision,
+    decision: decisionOf(judgements),
     findings,
     disabledFindings: disabled.map(describeFinding),
     commands: judgements.flatMap(({ subject }) => subject.commands.map(describeCommand)),
     files: judgements.flatMap(({ subject }) => subject.files.map(describeFile)),
     problems: [...new Set(problems)],
-    pausedUntil: first?.pausedUntil?.toISOString() ?? null,
+    pausedUntil: judgements[0]?.pausedUntil?.toISOString() ?? null,
   };
 }
 
