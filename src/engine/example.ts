@@ -1,3 +1,4 @@
+import type { GuardFiles } from "../facts/facts.ts";
 import { recordedFacts } from "../facts/recorded.ts";
 import { type Evaluation, evaluate } from "./evaluate.ts";
 import type { AgentEvent } from "./event.ts";
@@ -13,7 +14,7 @@ export function exampleCall(example: Example): ExampleCall {
   return typeof example === "string" ? { command: example } : example;
 }
 
-export function exampleSubject(example: Example): Subject {
+export function exampleSubject(example: Example, guardFiles?: GuardFiles): Subject {
   const { event, command, tool, input, output, branch = "feature" } = exampleCall(example);
   const type = event ?? (output === undefined ? "PreToolUse" : "PostToolUse");
   const name = tool ?? (command === undefined ? undefined : "Bash");
@@ -27,11 +28,14 @@ export function exampleSubject(example: Example): Subject {
     projectRoot: EXAMPLE_PROJECT,
     tool: name === undefined ? undefined : { name, input: toolInput, output },
   };
-  return new Subject(agentEvent, recordedFacts({ home: EXAMPLE_HOME, projectRoot: EXAMPLE_PROJECT, branch }));
+  return new Subject(
+    agentEvent,
+    recordedFacts({ home: EXAMPLE_HOME, projectRoot: EXAMPLE_PROJECT, branch, guardFiles }),
+  );
 }
 
 /** Runs one policy on one example through the real evaluator. */
-export function tryExample(policy: Policy, example: Example): Promise<Evaluation> {
+export function tryExample(policy: Policy, example: Example, guardFiles?: GuardFiles): Promise<Evaluation> {
   const params = { ...defaultParams(policy.params), ...exampleCall(example).params };
-  return evaluate(exampleSubject(example), [{ policy, mode: "enforce", params }]);
+  return evaluate(exampleSubject(example, guardFiles), [{ policy, mode: "enforce", params }]);
 }

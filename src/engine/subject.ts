@@ -36,8 +36,10 @@ export class Subject {
     // Loaded here because most calls are not shell calls, and the parser is the largest module on the hook path.
     const { analyze } = require("../shell/analyze.ts") as typeof import("../shell/analyze.ts");
     const { cwd, projectRoot } = this.event;
+    // In PowerShell a backslash separates folders and escapes nothing.
+    const text = this.event.tool?.name === "PowerShell" ? script.replaceAll("\\", "/") : script;
     try {
-      return analyze(script, { cwd, projectRoot, home: this.facts.home, tmpDir: this.facts.tmpDir });
+      return analyze(text, { cwd, projectRoot, home: this.facts.home, tmpDir: this.facts.tmpDir });
     } catch (error) {
       throw new AnalysisError(messageOf(error), { cause: error });
     }

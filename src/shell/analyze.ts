@@ -1,29 +1,33 @@
-import { basename } from "node:path";
-import { forEachChild, parse, type SyntaxNode } from "unbash";
 import type { Command, ShellEnvironment } from "./command.ts";
+import { Analysis } from "./walk/frame.ts";
+import { withoutMarkCharacters } from "./walk/marks.ts";
+import { Scope } from "./walk/scope.ts";
+import { walkText } from "./walk/statements.ts";
 
-/** Every command that `script` would run, in order. */
-export function analyze(script: string, { cwd }: ShellEnvironment): Command[] {
+/** Every command that `script` would run, in order. Throws when the script is past a limit. */
+export function analyze(script: string, environment: ShellEnvironment): Command[] {
+  const { cwd, home, projectRoot, tmpDir } = environment;
+  const scope = new Scope(cwd);
+  scope.set("HOME", [home], true);
+  scope.set("CLAUDE_PROJECT_DIR", [projectRoot], true);
+  if (tmpDir) scope.set("TMPDIR", [tmpDir], true);
+
+  const analysis = new Analysis(environment);
   const commands: Command[] = [];
-  const visit = (node: SyntaxNode): void => {
-    forEachChild(node, visit);
-    if (node.type !== "Command" || !node.name) return;
-    commands.push({
-      program: basename(node.name.value),
-      args: node.args.map((arg) => {
-        const text = arg.type === "Word" ? arg.value : arg.text;
-        return { value: text, text, glob: false, variables: [], sources: [] };
-      }),
-      text: script.slice(node.pos, node.end),
-      wrappers: [],
-      cwd,
-      input: undefined,
-      pipedFrom: [],
-      pipedTo: [],
-      background: false,
-      files: [],
-    });
-  };
-  visit(parse(script));
+  walkText(withoutMarkCharacters(script), {
+    analysis,
+    commands,
+    stage: [],
+    source: "",
+    scope,
+    depth: 0,
+    wrappers: [],
+    input: undefined,
+    output: "shown",
+    pipedFrom: [],
+    pipedTo: [],
+    background: false,
+  });
+  for (const walkLater of analysis.deferred) walkLater();
   return commands;
 }

@@ -1,6 +1,6 @@
 /** One argument, after quote removal and whatever expansion can be known without running anything. */
 export interface Word {
-  /** The exact text that the program would receive, or undefined when it cannot be known. */
+  /** What the program would receive, or undefined when that cannot be known. `$$` and `$(mktemp)` get stand-ins. */
   value: string | undefined;
   /** The same, with each unknown part left as it was typed: `$DIR/build`. */
   text: string;
@@ -10,6 +10,14 @@ export interface Word {
   variables: readonly string[];
   /** Commands whose output ends up in this word, through `$(…)` or `<(…)`. */
   sources: readonly Command[];
+  /** Set when the word stands for whatever a `find` reports, as `{}` does after `-exec`. */
+  found?: FindSelection;
+}
+
+export interface FindSelection {
+  folders: readonly Word[];
+  /** The name and path patterns that narrow the search, if any do. */
+  only: readonly string[] | undefined;
 }
 
 /** One program that a shell call would run. Plain data: it crosses threads unchanged. */
@@ -23,13 +31,21 @@ export interface Command {
   wrappers: readonly string[];
   /** The folder it would run in, after any `cd`; undefined when that cannot be known. */
   cwd: string | undefined;
-  /** A heredoc or here-string given as its standard input. */
+  /** Its standard input, when the call spells that out: a heredoc, a here-string, or a pipe from `echo`. */
   input: Word | undefined;
+  /** Where its standard output goes. `captured` is into a `$(…)` or `<(…)`. */
+  output: "shown" | "piped" | "captured" | "file";
   /** The commands of the pipeline stage before it, and after it. */
   pipedFrom: readonly Command[];
   pipedTo: readonly Command[];
   /** Whether it is started with `&`. */
   background: boolean;
+  /** Whether it only asks for `--help` or `--version`. */
+  helpOnly: boolean;
+  /** Commands whose output it would run as code. */
+  codeFrom: readonly Command[];
+  /** What it would run on another machine or in a container. These are not among the call's own commands. */
+  remote: readonly Command[];
   files: readonly FileAccess[];
 }
 

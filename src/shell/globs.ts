@@ -1,0 +1,36 @@
+import { sep } from "node:path";
+import type { FileAccess } from "./command.ts";
+
+const MAX_PATTERN_LENGTH = 256;
+
+/** Whether a pattern of `find -name` or `grep --include` selects this file name. */
+export function nameMatches(pattern: string, name: string): boolean {
+  const last = pattern.slice(pattern.lastIndexOf("/") + 1);
+  return last === name || (last.length <= MAX_PATTERN_LENGTH && new Bun.Glob(last).match(name));
+}
+
+/** The same for the shell, whose wildcards skip dotfiles. */
+export function shellMatches(pattern: string, name: string): boolean {
+  return (pattern.startsWith(".") || !name.startsWith(".")) && nameMatches(pattern, name);
+}
+
+/** How a path, or anything that a pattern can match, lies relative to `target`. */
+export function relationTo(
+  { path, glob }: Pick<FileAccess, "path" | "glob">,
+  target: string,
+): "same" | "inside" | "above" | undefined {
+  if (path === undefined) return undefined;
+  if (!glob && !path.startsWith(target) && !target.startsWith(path)) return undefined;
+  const [own, other] = [segmentsOf(path), segmentsOf(target)];
+  const agree = own.every((segment, index) => {
+    const name = other[index];
+    return name === undefined || segment === name || (glob && shellMatches(segment, name));
+  });
+  if (!agree) return undefined;
+  if (own.length === other.length) return "same";
+  return own.length > other.length ? "inside" : "above";
+}
+
+function segmentsOf(path: string): string[] {
+  return path.split(sep).filter(Boolean);
+}

@@ -1,0 +1,87 @@
+import type { Command, Word } from "./command.ts";
+import { VALUE_OPTIONS } from "./programs/value-options.ts";
+import { entryOf, listed, wordAfter } from "./word.ts";
+
+export interface OptionSyntax {
+  /** The options that take a value, separated by spaces: `-n --namespace`. */
+  values?: string;
+  /** Options end at the first operand, as they do for a program that starts another. */
+  leading?: boolean;
+  /** Long options have one dash, so `-destroy` is not a cluster of letters. */
+  singleDash?: boolean;
+}
+
+/** A command's arguments, sorted into options and operands. */
+export class Options {
+  readonly operands: Word[] = [];
+  /** How many operands came before `--`; undefined when there was none. */
+  operandsBeforeDashes: number | undefined;
+  readonly #given: { name: string; value?: Word }[] = [];
+
+  constructor(args: readonly Word[], syntax: OptionSyntax = {}) {
+    let isOver = false;
+    for (let index = 0; index < args.length; index++) {
+      const word = args[index] as Word;
+      if (isOver || !word.text.startsWith("-") || word.text === "-") {
+        this.operands.push(word);
+        isOver ||= syntax.leading === true;
+      } else if (word.text === "--") {
+        this.operandsBeforeDashes = this.operands.length;
+        isOver = true;
+      } else {
+        const isLong = word.text.startsWith("--") || syntax.singleDash;
+        const wanting = isLong ? this.#addLong(word, syntax) : this.#addCluster(word, syntax);
+        if (wanting) this.#given.push({ name: wanting, value: args[++index] });
+      }
+    }
+  }
+
+  /** Whether any of these options was given: `has("-f", "--force")`. */
+  has(...names: string[]): boolean {
+    return this.#given.some((option) => names.includes(option.name));
+  }
+
+  /** The last value given to any of these options. */
+  value(...names: string[]): Word | undefined {
+    return this.values(...names).at(-1);
+  }
+
+  values(...names: string[]): Word[] {
+    return this.#given.flatMap(({ name, value }) => (value && names.includes(name) ? [value] : []));
+  }
+
+  /** Like `#addCluster`, returns the option that takes the next word as its value, if one does. */
+  #addLong(word: Word, { values }: OptionSyntax): string | undefined {
+    const equals = word.text.indexOf("=");
+    if (equals > 0)
+      this.#given.push({ name: word.text.slice(0, equals), value: wordAfter(word, equals + 1) });
+    else if (listed(values, word.text)) return word.text;
+    else this.#given.push({ name: word.text });
+    return undefined;
+  }
+
+  #addCluster(word: Word, { values }: OptionSyntax): string | undefined {
+    const length = Math.min(word.text.length, MAX_CLUSTER_LENGTH);
+    for (let index = 1; index < length; index++) {
+      const name = `-${word.text[index]}`;
+      if (!listed(values, name)) {
+        this.#given.push({ name });
+      } else if (index === word.text.length - 1) {
+        return name;
+      } else {
+        this.#given.push({ name, value: wordAfter(word, index + 1) });
+        break;
+      }
+    }
+    return undefined;
+  }
+}
+
+const MAX_CLUSTER_LENGTH = 64;
+const SINGLE_DASH_PROGRAMS = "terraform tofu terragrunt openssl sqlite3 duckdb java";
+
+/** Reads a command's arguments, knowing which options of common programs take a value. */
+export function optionsOf({ program, args }: Pick<Command, "program" | "args">): Options {
+  const singleDash = listed(SINGLE_DASH_PROGRAMS, program);
+  return new Options(args, { values: entryOf(VALUE_OPTIONS, program), singleDash });
+}

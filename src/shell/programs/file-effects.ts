@@ -1,0 +1,88 @@
+import type { Command, FileAccess } from "../command.ts";
+import { optionsOf } from "../options.ts";
+import { entryOf, listed, literalWord, wordAfter } from "../word.ts";
+import { Accesses } from "./access.ts";
+import { readFind } from "./find.ts";
+import { gitFiles } from "./git-files.ts";
+import { TEXT_TOOLS } from "./text-tools.ts";
+import { TRANSFERS } from "./transfers.ts";
+
+/** Adds what one program does to the files named in its arguments. */
+export type FileRule = (command: Command, files: Accesses) => void;
+
+const READS_OPERANDS = `cat tac nl head tail less more bat batcat strings xxd od hexdump base64 base32 uniq cut \
+paste column rev fold fmt expand comm join iconv zcat view gpg get-content`;
+const LISTS_OPERANDS = "wc stat file cmp md5sum md5 shasum sha1sum sha256sum cksum";
+const LISTS_FOLDERS = "ls tree du eza exa";
+const WRITES_OPERANDS = "tee sponge touch truncate dos2unix unix2dos";
+const EDITORS = "vi vim nvim nano emacs ed ex code";
+const DELETES_OPERANDS = "unlink rmdir shred trash trash-put";
+
+const RULES: Readonly<Record<string, FileRule>> = {
+  rm(command, files) {
+    const options = optionsOf(command);
+    const recursive = options.has("-r", "-R", "--recursive");
+    files.add("delete", options.operands, { recursive });
+  },
+  rimraf: (command, files) => files.add("delete", optionsOf(command).operands, { recursive: true }),
+  find({ args }, files) {
+    const { folders, only, deletes } = readFind(args);
+    files.add(deletes ? "delete" : "list", folders, { recursive: true, only });
+  },
+  source: ({ args }, files) => files.add("read", [args[0]]),
+  ".": ({ args }, files) => files.add("read", [args[0]]),
+  dd({ args }, files) {
+    const operand = (key: string) =>
+      args.filter((arg) => arg.text.startsWith(key)).map((arg) => wordAfter(arg, 3));
+    files.add("read", operand("if="));
+    files.add("write", operand("of="));
+  },
+  chmod: changeAttributes,
+  chown: changeAttributes,
+  chgrp: changeAttributes,
+  chattr: changeAttributes,
+  git: gitFiles,
+  failproofai: (command, files) => files.add("write", optionsOf(command).values("--report")),
+  "remove-item": windowsDelete,
+  rd: windowsDelete,
+  del: windowsDelete,
+};
+
+/** The files that a command's own arguments make it touch. Programs that we do not know touch none. */
+export function fileEffectsOf(command: Command): FileAccess[] {
+  const { program } = command;
+  const files = new Accesses(command.cwd);
+  const rule = entryOf(RULES, program) ?? entryOf(TEXT_TOOLS, program) ?? entryOf(TRANSFERS, program);
+  const operands = () => optionsOf(command).operands;
+
+  if (rule) rule(command, files);
+  else if (listed(READS_OPERANDS, program)) files.add("read", operands());
+  else if (listed(LISTS_OPERANDS, program)) files.add("list", operands());
+  else if (listed(LISTS_FOLDERS, program))
+    files.add("list", operands().length ? operands() : [literalWord(".")]);
+  else if (listed(WRITES_OPERANDS, program)) files.add("write", operands());
+  else if (program === "rmdir" && command.args.some(isWindowsRecurse)) windowsDelete(command, files);
+  else if (listed(DELETES_OPERANDS, program)) files.add("delete", operands());
+  else if (listed(EDITORS, program)) {
+    files.add("read", operands());
+    files.add("write", operands());
+  }
+  return files.all;
+}
+
+function changeAttributes(command: Command, files: Accesses): void {
+  const options = optionsOf(command);
+  // In `chmod -x file` the mode looks like an option, and there is no other.
+  const modeIsOption = command.args.some((arg) => /^(-[rwxXsi]+$|--reference)/.test(arg.text));
+  const recursive = options.has("-R", "--recursive");
+  files.add("attributes", options.operands.slice(modeIsOption ? 0 : 1), { recursive });
+}
+
+function windowsDelete({ args }: Command, files: Accesses): void {
+  const targets = args.filter((arg) => !/^(-|\/[a-z]$)/i.test(arg.text));
+  files.add("delete", targets, { recursive: args.some(isWindowsRecurse) });
+}
+
+function isWindowsRecurse({ text }: { text: string }): boolean {
+  return listed("/s -r -recurse", text.toLowerCase());
+}

@@ -1,0 +1,120 @@
+const GREP = `-e -f -m -A -B -C -d -D --regexp --file --max-count --after-context --before-context --context \
+--include --exclude --exclude-dir --exclude-from --label`;
+const AWK = "-f -F -v -i -e --file --assign --field-separator --include --source";
+const HEAD = "-n -c --lines --bytes";
+const COPY = "-t -S --target-directory --suffix";
+const TERRAFORM = "-chdir -var -var-file -target -out -state --terragrunt-working-dir --working-dir";
+const KUBECTL = `-n -s -v -l -o -f -c -k --namespace --context --cluster --kubeconfig --user --server --token --as \
+--as-group --request-timeout --selector --field-selector --output --filename --container --timeout --grace-period`;
+const NPM =
+  "-w -C --workspace --prefix --registry --tag --access --otp --location --loglevel --userconfig --cache";
+const PIP = `-r -c -e -t -i -f --requirement --constraint --editable --target --index-url --extra-index-url \
+--find-links --prefix --root --python --proxy --cache-dir`;
+const DOCKER = `-H -c -f -p -l --host --context --config --log-level --file --project-name --project-directory \
+--env-file --profile --filter`;
+const MYSQL = "-e -u -h -P -D -S --execute --user --host --port --database --socket";
+
+/** By program, the options that take a value, so that the value is mistaken for neither a flag nor an operand. */
+export const VALUE_OPTIONS: Readonly<Record<string, string>> = {
+  // Reading and searching
+  head: HEAD,
+  tail: `${HEAD} -s --pid`,
+  cut: "-d -f -c -b --delimiter --fields --characters --bytes",
+  sort: "-k -t -o -S -T --key --field-separator --output",
+  uniq: "-f -s -w",
+  paste: "-d",
+  join: "-t -1 -2 -j -o -a -v -e",
+  column: "-s -c -o",
+  fold: "-w",
+  nl: "-b -n -s -w -v -i",
+  od: "-A -t -N -j",
+  xxd: "-l -s -c -g",
+  hexdump: "-n -s -e",
+  strings: "-n",
+  iconv: "-f -t -o",
+  base64: "-w -b -o",
+  bat: "-l -r -H --language --line-range --style --theme",
+  diff: "-x -X -I -U -C -L -W --exclude --exclude-from --label",
+  ls: "-I --ignore --hide",
+  tree: "-L -I -P -o",
+  du: "-d -B -t -X --max-depth --exclude",
+  stat: "-c -f --format --printf",
+  grep: GREP,
+  egrep: GREP,
+  fgrep: GREP,
+  zgrep: GREP,
+  rg: `-e -f -g -t -T -m -A -B -C -M -j -r -d -E --regexp --file --glob --iglob --type --type-not --type-add \
+--max-count --after-context --before-context --context --max-columns --max-depth --replace --sort --color \
+--max-filesize --ignore-file --encoding --threads`,
+  ag: "-G -A -B -C -m --ignore --ignore-dir --depth",
+  sed: "-e -f -l --expression --file",
+  awk: AWK,
+  gawk: AWK,
+  mawk: AWK,
+  jq: "-f -L --from-file --indent",
+  yq: "-o -p -I --output-format --input-format --indent",
+  openssl: "-in -out -keyout -key -inkey -passin -passout -subj",
+  gpg: "-o -r -u --output --recipient --homedir --passphrase",
+  // Changing files
+  cp: COPY,
+  mv: COPY,
+  ln: COPY,
+  install: `${COPY} -m -o -g --mode --owner --group`,
+  touch: "-d -t -r --date --reference",
+  truncate: "-s -r --size --reference",
+  shred: "-n -s",
+  mktemp: "-p --suffix",
+  rsync: "-e -f --rsh --exclude --include --exclude-from --include-from --filter --files-from --port --chmod",
+  scp: "-i -P -o -F -J -l -c -S",
+  tar: "-f -C -T -X -I --file --directory --exclude --exclude-from --files-from --transform --strip-components",
+  zip: "-P -b -n",
+  unzip: "-d -P",
+  curl: `-d -F -T -o -H -X -u -A -b -c -e -E -K -m -w -x -D --data --data-binary --data-raw --data-ascii --json \
+--data-urlencode --form --form-string --upload-file --output --header --request --user --user-agent --cookie \
+--cert --key --cacert --config --max-time --write-out --proxy --proto --retry --netrc-file`,
+  wget: "-O -o -P --output-document --post-file --body-file --header",
+  // Infrastructure
+  kubectl: KUBECTL,
+  helm: "-n -f --namespace --kube-context --kubeconfig --values --set --version --timeout",
+  terraform: TERRAFORM,
+  tofu: TERRAFORM,
+  terragrunt: TERRAFORM,
+  pulumi: "-C -s --cwd --stack",
+  cdk: "-a -c --app --context --profile",
+  aws: `--profile --region --output --endpoint-url --query --color --ca-bundle --cli-read-timeout \
+--cli-connect-timeout --exclude --include`,
+  gcloud:
+    "--project --account --configuration --format --region --zone --verbosity --impersonate-service-account",
+  gsutil: "-o -h -u -i",
+  az: "-o -g -n --subscription --output --query --resource-group --name",
+  gh: `-R -X -f -F -H -q -t -b -B --repo --method --field --raw-field --header --jq --template --input --hostname \
+--title --body --body-file --base --notes --json --env-file`,
+  docker: DOCKER,
+  podman: DOCKER,
+  "docker-compose": DOCKER,
+  "redis-cli": "-h -p -a -n -u -s -r -i --user --pass --cacert --cert --key",
+  // Databases
+  psql: "-c -d -f -h -p -U -v -o -F -P --command --dbname --file --host --port --username --set",
+  pgcli: "-d -h -p -U",
+  mysql: MYSQL,
+  mariadb: MYSQL,
+  sqlite3: "-cmd -init -separator -nullvalue",
+  duckdb: "-c -s -cmd -init -separator",
+  "clickhouse-client": "-q -h -u -d --query --host --port --user --password --database",
+  // Packages
+  npm: NPM,
+  pnpm: "-F -C --filter --dir --registry --tag --access --otp --reporter",
+  yarn: "--cwd --registry --tag --access --new-version --from --include --exclude",
+  bun: "-F --cwd --filter --registry --tag --access",
+  cargo: "-p -Z -C --package --manifest-path --config --registry --root --path --git --version --features",
+  pip: PIP,
+  uv: `${PIP} -p --directory --project --package --index --config-file`,
+  poetry: "-C -P -r --directory --project --repository",
+  // The system
+  failproofai: "--report --scope --cli --since --policy --project --tool --path",
+  crontab: "-u",
+  systemctl: "-H -M -t -p",
+  wipefs: "-t -O",
+  tmux: "-L -S -f -s -n -c -t -x -y -e -F",
+  screen: "-S -c -t -p",
+};

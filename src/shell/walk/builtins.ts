@@ -1,0 +1,58 @@
+import type { Command } from "../command.ts";
+import { Options } from "../options.ts";
+import { pathOf } from "../programs/access.ts";
+import { type Frame, nested } from "./frame.ts";
+import { walkText } from "./statements.ts";
+
+/** Follows a command that changes the shell's own state. Returns false for any other. */
+export function applyBuiltin({ program, args }: Command, frame: Frame): boolean {
+  const { scope, analysis } = frame;
+  const operands = (values?: string) => new Options(args, { values, leading: true }).operands;
+  const marked = () => operands().map((word) => analysis.marks.of(word));
+
+  switch (program) {
+    case "pushd":
+    case "cd": {
+      if (program === "pushd") scope.folderStack.push(scope.cwd);
+      const [target = analysis.marks.toWord(scope.get("HOME")?.[0] ?? "")] = operands();
+      scope.changeFolder(target.value === "-" ? scope.previousCwd : pathOf(target, scope.cwd));
+      return true;
+    }
+    case "popd":
+      scope.changeFolder(scope.folderStack.pop());
+      return true;
+    case "export":
+      for (const { text } of operands()) if (!text.includes("=")) scope.set(text, scope.get(text), true);
+      return true;
+    case "read":
+    case "unset":
+    case "mapfile":
+    case "readarray":
+      for (const { text } of operands("-d -n -N -p -t -u")) scope.set(text, undefined);
+      return true;
+    case "printf":
+      if (args[0]?.text === "-v") scope.set(args[1]?.text ?? "", undefined);
+      return true;
+    case "set":
+      if (args[0]?.text === "--") scope.positional = marked();
+      return true;
+    case "shift":
+      scope.positional = scope.positional?.slice(Number(args[0]?.value ?? 1));
+      return true;
+    case "exit":
+    case "return":
+      scope.hasExited = true;
+      return true;
+    case "eval":
+      walkText(marked().join(" "), nested(frame, { wrappers: [...frame.wrappers, program] }));
+      return true;
+    case "trap": {
+      const [action, signal] = marked();
+      const later = nested(frame, { wrappers: [...frame.wrappers, program] });
+      if (action && signal && action !== "-") analysis.deferred.push(() => walkText(action, later));
+      return true;
+    }
+    default:
+      return false;
+  }
+}

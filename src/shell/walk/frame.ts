@@ -1,0 +1,58 @@
+import type { Command, ShellEnvironment, Word } from "../command.ts";
+import { Marks } from "./marks.ts";
+import type { Scope } from "./scope.ts";
+
+const MAX_NESTING = 64;
+/** In characters parsed or expanded: twice the largest payload. Expansion can otherwise grow exponentially. */
+const MAX_WORK = 64 * 1024 * 1024;
+const MAX_COMMANDS = 100_000;
+
+/** What is shared by the whole of one analysis. */
+export class Analysis {
+  readonly marks = new Marks();
+  /** Traps and uncalled functions, to be walked once the rest is known. */
+  readonly deferred: (() => void)[] = [];
+  /** How much more shell text may be walked again for further rounds of `for` loops. */
+  loopAllowance = 100_000;
+  #work = 0;
+  #commands = 0;
+
+  constructor(readonly environment: ShellEnvironment) {}
+
+  spend(characters: number): void {
+    this.#work += characters;
+    if (this.#work > MAX_WORK) throw new Error("its shell text expands past the limit of 64 MiB");
+  }
+
+  countCommand(): void {
+    if (++this.#commands > MAX_COMMANDS) throw new Error("it runs more than the limit of 100,000 commands");
+  }
+}
+
+/** The surroundings of the syntax being walked. */
+export interface Frame {
+  analysis: Analysis;
+  /** Receives every command found. */
+  commands: Command[];
+  /** Receives the commands that share this standard output: a pipeline stage or a substitution. */
+  stage: Command[];
+  /** The text that the syntax was parsed from. */
+  source: string;
+  scope: Scope;
+  depth: number;
+  wrappers: readonly string[];
+  input: Word | undefined;
+  output: Command["output"];
+  pipedFrom: readonly Command[];
+  pipedTo: readonly Command[];
+  background: boolean;
+}
+
+export function nested(frame: Frame, changes?: Partial<Frame>): Frame {
+  if (frame.depth >= MAX_NESTING) throw nestingError();
+  return { ...frame, ...changes, depth: frame.depth + 1 };
+}
+
+export function nestingError(): Error {
+  return new Error(`its shell nesting is deeper than the limit of ${MAX_NESTING}`);
+}

@@ -1,0 +1,85 @@
+import type { Command, FileAccess, Word } from "../command.ts";
+import { fileEffectsOf } from "../programs/file-effects.ts";
+import { isHelpOnly } from "../programs/help.ts";
+import { listed } from "../word.ts";
+import { applyBuiltin } from "./builtins.ts";
+import { type Frame, nested } from "./frame.ts";
+import { callFunction } from "./functions.ts";
+import { launch } from "./launch.ts";
+import type { Scope } from "./scope.ts";
+
+interface Invocation {
+  /** Default: the words, joined. */
+  text?: string;
+  /** From its redirections. */
+  files?: FileAccess[];
+  /** The scope with the command's own `NAME=value` prefixes. */
+  environment?: Scope;
+}
+
+/** Records one command, follows what it does to the shell, and goes on into whatever it starts. */
+export function invoke(
+  argv: readonly Word[],
+  frame: Frame,
+  { text, files = [], environment }: Invocation = {},
+): void {
+  const { analysis, scope } = frame;
+  const [name, ...args] = argv;
+  analysis.countCommand();
+  analysis.spend(argv.length + frame.pipedFrom.length);
+
+  const command: Command = {
+    program: name ? programOf(name) : "",
+    args,
+    text: text ?? argv.map(spelled).join(" "),
+    wrappers: frame.wrappers,
+    cwd: scope.cwd,
+    input: frame.input,
+    output: frame.output,
+    pipedFrom: frame.pipedFrom,
+    pipedTo: frame.pipedTo,
+    background: frame.background,
+    helpOnly: false,
+    codeFrom: name ? analysis.marks.wholeSources(name) : [],
+    remote: [],
+    files,
+  };
+  frame.commands.push(command);
+  frame.stage.push(command);
+
+  const defined = scope.functions.get(name?.text ?? "");
+  if (defined)
+    callFunction(
+      defined,
+      args.map((arg) => analysis.marks.of(arg)),
+      frame,
+    );
+  if (applyBuiltin(command, frame)) return;
+
+  const inner = () =>
+    nested(frame, { scope: environment ?? scope, wrappers: [...frame.wrappers, command.program] });
+  // In `sudo make --help` the question is for make, and sudo still runs.
+  const startsAnother = launch(command, inner);
+  command.helpOnly = !startsAnother && isHelpOnly(command);
+  if (!command.helpOnly) command.files = [...command.files, ...fileEffectsOf(command)];
+}
+
+function programOf({ value, text, sources }: Word): string {
+  const [lookup] = sources;
+  if (lookup && listed("which command", lookup.program) && !text.includes("/"))
+    return lookup.args.at(-1)?.value ?? "";
+
+  const name = text.slice(text.lastIndexOf("/") + 1);
+  if (value === undefined && (text === name || !/^[\w.+-]+$/.test(name))) return "";
+  const lowered = name.toLowerCase();
+  if (lowered.endsWith(".exe") || lowered.endsWith(".cmd")) return lowered.slice(0, -4);
+  // PowerShell's Verb-Noun names and their short forms have no case.
+  if (lowered !== name && (name.includes("-") || listed("iex iwr irm", lowered))) return lowered;
+  // A runner takes a version with the name: `npx rimraf@5`.
+  const version = name.indexOf("@", 1);
+  return version > 0 ? name.slice(0, version) : name;
+}
+
+function spelled({ text, value }: Word): string {
+  return value !== undefined && (text === "" || text.includes(" ")) ? `'${text}'` : text;
+}

@@ -1,0 +1,122 @@
+import type { Command, Word } from "../command.ts";
+import { Accesses, pathOf } from "../programs/access.ts";
+import { inlineEffects } from "../programs/inline-code.ts";
+import { type Language, type ProgramSource, programSourceOf } from "../programs/interpreters.ts";
+import { remoteRun } from "../programs/remote.ts";
+import { unwrap, type Wrapped } from "../programs/wrappers.ts";
+import { listed } from "../word.ts";
+import { launchFind, launchXargs } from "./fed-commands.ts";
+import type { Frame } from "./frame.ts";
+import { invoke } from "./invoke.ts";
+import type { Marked } from "./marks.ts";
+import { printedBy } from "./printed.ts";
+import { Scope } from "./scope.ts";
+import { walkText } from "./statements.ts";
+
+/** Walks whatever `command` starts, in the frame that `inner` makes. Returns whether it starts anything. */
+export function launch(command: Command, inner: () => Frame): boolean {
+  if (command.program === "xargs") return launchXargs(command, inner());
+  if (command.program === "find") return launchFind(command, inner());
+
+  const wrapped = unwrap(command);
+  if (wrapped) return launchWrapped(command, wrapped, inner());
+  const source = programSourceOf(command);
+  if (source) return launchInterpreter(command, source, inner());
+  const remote = remoteRun(command);
+  if (remote) launchRemote(command, remote, inner());
+  return false;
+}
+
+function launchWrapped(
+  command: Command,
+  { argv, script, assignments, chdir }: Wrapped,
+  frame: Frame,
+): boolean {
+  const { marks } = frame.analysis;
+  // `command cd x` still moves this shell.
+  const scope = listed("command builtin time", command.program) ? frame.scope : frame.scope.spawn();
+  if (chdir) scope.cwd = pathOf(chdir, scope.cwd);
+  for (const assignment of assignments.map((word) => marks.of(word))) {
+    const equals = assignment.indexOf("=");
+    scope.set(assignment.slice(0, equals), [assignment.slice(equals + 1)], true);
+  }
+
+  if (script.length > 0) walkText(joined(script, frame), { ...frame, scope });
+  else if (argv.length > 0) invoke(argv, { ...frame, scope });
+  else if (opensShell(command)) runStdin(command, "shell", { ...frame, scope });
+  return script.length + argv.length > 0;
+}
+
+function opensShell({ program, args }: Command): boolean {
+  return program === "su" || (program === "sudo" && args.some((arg) => listed("-s -i", arg.text)));
+}
+
+function launchInterpreter(command: Command, source: ProgramSource, outer: Frame): boolean {
+  const { marks } = outer.analysis;
+  const isSourced = listed("source .", command.program);
+  const frame = isSourced ? outer : { ...outer, scope: outer.scope.spawn() };
+  if (source.from === "module") {
+    if (source.argv.length > 0) invoke(source.argv, frame);
+    return true;
+  }
+  if (!isSourced) frame.scope.positional = source.args.map((arg) => marks.of(arg));
+
+  if (source.from === "stdin") {
+    runStdin(command, source.language, frame);
+    return false;
+  }
+  if (source.from === "argument") {
+    command.codeFrom = source.code.flatMap((word) => marks.wholeSources(word));
+    runCode(command, joined(source.code, frame), source.language, frame);
+  } else if (source.file.text.startsWith("<(")) {
+    command.codeFrom = source.file.sources;
+    const printed = printedBy(source.file.sources, frame.analysis);
+    if (printed) runCode(command, marks.of(printed), source.language, frame);
+  }
+  return true;
+}
+
+function runStdin(command: Command, language: Language, frame: Frame): void {
+  const { marks } = frame.analysis;
+  const { input, pipedFrom } = command;
+  command.codeFrom = input ? [...pipedFrom, ...marks.wholeSources(input)] : pipedFrom;
+  if (input) runCode(command, marks.of(input), language, { ...frame, input: undefined, pipedFrom: [] });
+}
+
+function runCode(command: Command, code: Marked, language: Language, frame: Frame): void {
+  if (language === "shell") {
+    walkText(code, frame);
+    return;
+  }
+  const { marks } = frame.analysis;
+  const files = new Accesses(command.cwd);
+  const child = { ...frame, input: undefined, pipedFrom: [] };
+  frame.analysis.spend(code.length);
+  for (const effect of inlineEffects(code, language, (text) => marks.add({ text }))) {
+    if ("script" in effect) walkText(effect.script, { ...child, scope: frame.scope.spawn() });
+    else if ("argv" in effect)
+      invoke(
+        effect.argv.map((text) => marks.toWord(text)),
+        child,
+      );
+    else files.add("delete", [marks.toWord(effect.deletes)], { recursive: true });
+  }
+  command.files = [...command.files, ...files.all];
+}
+
+function launchRemote(command: Command, run: { argv: Word[] } | { script: Word[] }, outer: Frame): void {
+  const remote: Command[] = [];
+  const frame = { ...outer, commands: remote, stage: [], scope: new Scope(undefined) };
+  if ("argv" in run) {
+    if (run.argv.length > 0) invoke(run.argv, frame);
+  } else if (run.script.length > 0) {
+    walkText(joined(run.script, frame), frame);
+  } else if (command.input) {
+    walkText(joined([command.input], frame), { ...frame, input: undefined });
+  }
+  command.remote = remote;
+}
+
+function joined(words: readonly Word[], frame: Frame): Marked {
+  return words.map((word) => frame.analysis.marks.of(word)).join(" ");
+}

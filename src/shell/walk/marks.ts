@@ -1,0 +1,83 @@
+import type { Command, FindSelection, Word } from "../command.ts";
+import { literalWord } from "../word.ts";
+
+/**
+ * Text in which each part that cannot be known is replaced by a numbered mark. Being a string, it survives
+ * assignment, concatenation and a second parse by `bash -c`, and its parts keep their origin throughout.
+ */
+export type Marked = string;
+
+// Unicode noncharacters, which are reserved for internal use.
+const OPEN = "\uFDD0";
+const CLOSE = "\uFDD1";
+/** Somewhere in a word: the word is a pattern. */
+export const GLOB = "\uFDD2";
+/** Between the words that one expansion splits into. */
+export const BREAK = "\uFDD3";
+const MARK = /\uFDD0(\d+)\uFDD1/g;
+
+export interface Part {
+  /** As typed. Empty for a mark that only records where a known value may have come from. */
+  text: string;
+  variables?: readonly string[];
+  sources?: readonly Command[];
+  found?: FindSelection;
+}
+
+export function withoutMarkCharacters(script: string): string {
+  const hasAny = [OPEN, CLOSE, GLOB, BREAK].some((char) => script.includes(char));
+  return hasAny ? script.replace(/[\uFDD0-\uFDD3]/g, "\uFFFD") : script;
+}
+
+export function hasMarks(text: Marked): boolean {
+  return text.includes(OPEN);
+}
+
+export class Marks {
+  readonly #parts: Part[] = [];
+  readonly #origins = new Map<Word, Marked>();
+
+  add(part: Part): Marked {
+    return `${OPEN}${this.#parts.push({ ...part, text: this.plain(part.text) }) - 1}${CLOSE}`;
+  }
+
+  /** The text as a person would read it. */
+  plain(text: Marked): string {
+    const unmarked = hasMarks(text) ? text.replace(MARK, (_, index) => this.#parts[index]?.text ?? "") : text;
+    return unmarked.replaceAll(GLOB, "").replaceAll(BREAK, " ");
+  }
+
+  toWord(marked: Marked): Word {
+    if (!hasMarks(marked) && !marked.includes(GLOB)) return literalWord(marked);
+    const parts = this.#partsIn(marked);
+    const text = this.plain(marked);
+    const word: Word = {
+      value: parts.some((part) => part.text !== "") ? undefined : text,
+      text,
+      glob: marked.includes(GLOB),
+      variables: [...new Set(parts.flatMap((part) => part.variables ?? []))],
+      sources: [...new Set(parts.flatMap((part) => part.sources ?? []))],
+    };
+    const found = parts[0]?.found;
+    if (found && marked.startsWith(OPEN) && !text.includes("..")) word.found = found;
+    this.#origins.set(word, marked);
+    return word;
+  }
+
+  /** The marked text that a word came from. */
+  of(word: Word): Marked {
+    const origin = this.#origins.get(word) ?? word.value;
+    return origin ?? word.text;
+  }
+
+  /** The commands whose output is the whole of this word, and not merely a part of it. */
+  wholeSources(word: Word): readonly Command[] {
+    if (word.sources.length === 0) return [];
+    return this.of(word).replace(MARK, "").trim() === "" ? word.sources : [];
+  }
+
+  #partsIn(marked: Marked): Part[] {
+    if (!hasMarks(marked)) return [];
+    return [...marked.matchAll(MARK)].flatMap(([, index]) => this.#parts[Number(index)] ?? []);
+  }
+}

@@ -1,0 +1,104 @@
+import type { Assignment, Command as CommandNode, Redirected, Redirection } from "unbash";
+import type { FileAccess, Word } from "../command.ts";
+import { Accesses } from "../programs/access.ts";
+import { listed } from "../word.ts";
+import { expandHeredoc, expandUnsplit, expandWord } from "./expand.ts";
+import type { Frame } from "./frame.ts";
+import { invoke } from "./invoke.ts";
+import type { Marked } from "./marks.ts";
+import type { Scope } from "./scope.ts";
+import { walk } from "./statements.ts";
+import { walkSubstitutionsIn } from "./substitutions.ts";
+
+export function walkSimpleCommand(node: CommandNode, frame: Frame): void {
+  const { marks } = frame.analysis;
+  const argv: Word[] = node.name ? expandWord(node.name, frame) : [];
+  for (const arg of node.args) {
+    if (arg.type === "Word") {
+      for (const word of expandWord(arg, frame)) argv.push(word);
+    } else {
+      // Only `export`, `local` and their kin have assignments among their arguments.
+      const isExported = argv[0]?.text === "export" || argv[1]?.text === "-x";
+      const items = assign(arg, frame, frame.scope, isExported);
+      argv.push(marks.toWord(`${arg.name}=${items.join(" ")}`));
+    }
+  }
+
+  // Before a program, an assignment is for that program alone.
+  const assignments = node.prefix.filter((item) => item.type === "Assignment");
+  const environment = argv.length > 0 && assignments.length > 0 ? frame.scope.fork() : frame.scope;
+  for (const assignment of assignments) assign(assignment, frame, environment, argv.length > 0);
+
+  const { files, redirected } = redirect(node.redirects, frame);
+  if (argv.length === 0 && files.length === 0) return;
+  const text = marks.plain(frame.source.slice(node.pos, node.end));
+  invoke(argv, redirected, { text, files, environment });
+}
+
+/** A loop or group with redirections. They are reported as a command without a program. */
+export function walkRedirected(node: Redirected, frame: Frame): void {
+  const { files, redirected } = redirect(node.redirects, frame);
+  const text = frame.analysis.marks.plain(frame.source.slice(node.command.end, node.end).trim());
+  if (files.length > 0) invoke([], frame, { text, files });
+  walk(node.command, redirected);
+}
+
+function assign(
+  { name, value, append, index }: Assignment,
+  frame: Frame,
+  scope: Scope,
+  isExported: boolean,
+): Marked[] {
+  const { marks } = frame.analysis;
+  const isArray = value.type === "ArrayValue";
+  const items = isArray
+    ? value.elements.flatMap((element) => expandWord(element, frame)).map((word) => marks.of(word))
+    : [expandUnsplit(value, { ...frame, scope })];
+
+  const before = append ? scope.get(name) : [];
+  if (index) walkSubstitutionsIn(index, frame);
+  if (index || !before) scope.set(name, undefined, isExported);
+  else scope.set(name, isArray ? [...before, ...items] : [before.join("") + items.join("")], isExported);
+  frame.analysis.spend(before?.length ?? 0);
+  return items;
+}
+
+function redirect(
+  redirects: readonly Redirection[],
+  frame: Frame,
+): { files: FileAccess[]; redirected: Frame } {
+  if (redirects.length === 0) return { files: [], redirected: frame };
+  const { marks } = frame.analysis;
+  const files = new Accesses(frame.scope.cwd);
+  const redirected = { ...frame };
+
+  for (const redirection of redirects) {
+    if (redirection.type === "HereDoc") {
+      redirected.input = marks.toWord(expandHeredoc(redirection, frame));
+      redirected.pipedFrom = [];
+    } else if (redirection.type === "HereString") {
+      redirected.input = redirection.target && marks.toWord(expandUnsplit(redirection.target, frame));
+      redirected.pipedFrom = [];
+    } else if (redirection.target) {
+      const { operator, descriptor } = redirection;
+      const targets = expandWord(redirection.target, frame);
+      const [target] = targets;
+      const isStdout = !descriptor || (descriptor.type === "FileDescriptor" && descriptor.value === 1);
+      const isCopy =
+        operator.endsWith("&") && (target?.text === "-" || Number.isInteger(Number(target?.text)));
+      const isProcess = target?.text.startsWith(">(") === true;
+
+      if (operator === "<") {
+        files.add("read", targets);
+        redirected.input = undefined;
+        redirected.pipedFrom = target?.text.startsWith("<(") ? target.sources : [];
+      } else if (isCopy || isProcess || listed("/dev/stdout /dev/stderr /dev/tty", target?.text ?? "")) {
+        if (isStdout && target?.text !== "/dev/stdout") redirected.output = "shown";
+      } else {
+        if (target?.text !== "/dev/null") files.add("write", targets);
+        if (isStdout) redirected.output = "file";
+      }
+    }
+  }
+  return { files: files.all, redirected };
+}
