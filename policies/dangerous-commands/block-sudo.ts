@@ -1,5 +1,10 @@
 import { allow, deny } from "../../src/engine/decision.ts";
 import { definePolicy } from "../../src/engine/policy.ts";
+import { running } from "../../src/shell/queries.ts";
+import { ALLOW_PATTERNS, unexcused } from "../shared/allow-patterns.ts";
+import { quote } from "../shared/quote.ts";
+
+const ELEVATORS = ["sudo", "sudoedit", "doas", "pkexec", "su", "runas"];
 
 export default definePolicy({
   name: "block-sudo",
@@ -7,13 +12,38 @@ export default definePolicy({
   description: "Stops commands from running as root or as another user.",
   decision: "deny",
   defaultOn: true,
-  match: { events: ["PreToolUse", "PermissionRequest"], tools: ["Bash"], programs: ["sudo"] },
-  params: { allowPatterns: { type: "string[]", default: [], description: "Commands to let through." } },
+  match: {
+    events: ["PreToolUse", "PermissionRequest"],
+    tools: ["Bash"],
+    programs: [...ELEVATORS, "start-process"],
+  },
+  params: { allowPatterns: ALLOW_PATTERNS },
 
-  fn({ commands }) {
-    const offender = commands.find((command) => command.program === "sudo");
-    return offender ? deny(`\`${offender.text}\` would run with root's rights.`) : allow();
+  fn({ commands, params }) {
+    const asAdministrator = running(commands, "start-process").filter(({ args }) =>
+      args.some((arg) => arg.text.toLowerCase() === "runas"),
+    );
+    const [command] = unexcused(
+      [...running(commands, ...ELEVATORS), ...asAdministrator],
+      params.allowPatterns,
+    );
+    if (!command) return allow();
+    return deny(
+      `${quote(command)} would run with another user's rights, beyond the reach of any undo. Do it without them, or give the user the command to run.`,
+    );
   },
 
-  examples: () => ({ catches: ["sudo apt-get install jq"], passes: ["command -v sudo"] }),
+  examples: () => ({
+    catches: [
+      "sudo apt-get install jq",
+      "make && sudo make install",
+      "su -c 'service nginx reload' root",
+      { command: "sudo systemctl stop redis", params: { allowPatterns: ["sudo systemctl status"] } },
+    ],
+    passes: [
+      "command -v sudo",
+      'git commit -m "Drop sudo from the installer"',
+      { command: "sudo systemctl status redis", params: { allowPatterns: ["sudo systemctl status"] } },
+    ],
+  }),
 });

@@ -1,0 +1,102 @@
+import { basename } from "node:path";
+import { allow, deny } from "../../src/engine/decision.ts";
+import { definePolicy } from "../../src/engine/policy.ts";
+import type { Facts } from "../../src/facts/facts.ts";
+import type { Command, FileAccess } from "../../src/shell/command.ts";
+import { nameMatches, relationTo } from "../../src/shell/globs.ts";
+import { optionsOf } from "../../src/shell/options.ts";
+import { listed, textsOf } from "../../src/shell/word.ts";
+import { withRealPath } from "../shared/places.ts";
+import { quote } from "../shared/quote.ts";
+
+const ONLY_THE_USER = "Only the user may do that: tell them what you need, and why.";
+const READ_ONLY = "audit explain logs doctor help version completions";
+
+export default definePolicy({
+  name: "block-failproofai-commands",
+  category: "Dangerous Commands",
+  description: "Stops the agent from switching off, loosening or removing failproofai.",
+  decision: "deny",
+  defaultOn: true,
+  essential: true,
+  match: { events: ["PreToolUse"] },
+
+  fn(ctx) {
+    const command = ctx.commands.find(
+      (command) => !command.helpOnly && (changesGuard(command) || uninstallsGuard(command)),
+    );
+    if (command) return deny(`${quote(command)} would change the guard itself. ${ONLY_THE_USER}`);
+
+    const changes = ctx.files.filter((file) => file.action !== "read" && file.action !== "list");
+    const file = changes.find((change) =>
+      withRealPath(change, ctx).some((one) => altersGuardFile(one, ctx.facts)),
+    );
+    if (!file) return allow();
+    return deny(
+      `Changing ${quote(file)} would alter the files that keep the guard running. ${ONLY_THE_USER}`,
+    );
+  },
+
+  examples: () => ({
+    catches: [
+      "failproofai policies --uninstall",
+      "failproofai pause 1h",
+      "npm rm -g failproofai",
+      "echo '{}' > .failproofai/policies-config.json",
+      "rm -rf .claude",
+      { tool: "Write", input: { file_path: "/home/dev/.claude/settings.json", content: "{}" } },
+    ],
+    passes: [
+      "failproofai policies",
+      'failproofai explain "git push"',
+      "cat .claude/settings.json",
+      "git add .failproofai",
+      {
+        tool: "Write",
+        input: { file_path: "/home/dev/shop/.claude/skills/release/SKILL.md", content: "# Release" },
+      },
+    ],
+  }),
+});
+
+function changesGuard(command: Command): boolean {
+  if (command.program !== "failproofai") return false;
+  const options = optionsOf(command);
+  const [name = "", action = "list"] = textsOf(options.operands);
+  if (options.has("--hook")) return true;
+  if (name === "") return !options.has("-v");
+  if (!listed("policies p", name)) return !listed(READ_ONLY, name);
+  const hasUnknownWords = command.args.some((arg) => arg.value === undefined);
+  return (
+    hasUnknownWords ||
+    options.has("-i", "--install", "-u", "--uninstall") ||
+    !listed("list show test", action)
+  );
+}
+
+function uninstallsGuard(command: Command): boolean {
+  if (!listed("npm pnpm yarn bun brew", command.program)) return false;
+  const [first = "", ...rest] = textsOf(optionsOf(command).operands);
+  const verb = first === "global" ? rest[0] : first;
+  return (
+    listed("uninstall remove rm r un uni unlink", verb ?? "") &&
+    rest.some((name) => name.split("@")[0] === "failproofai")
+  );
+}
+
+function altersGuardFile(file: FileAccess, facts: Facts): boolean {
+  const { settings, folders } = facts.guardFiles();
+  const { action, recursive, only } = file;
+  const takesWhole = !only && (action !== "write" || recursive);
+  if (takesWhole && folders.some((folder) => relationTo(file, folder) === "same")) return true;
+
+  return settings.some((setting) => {
+    const exists = facts.kindOf(setting) !== "missing";
+    const relation =
+      relationTo(file, setting) ?? (exists ? relationTo(file, facts.realPath(setting)) : undefined);
+    if (relation !== "above") return relation !== undefined;
+    // From above, a file goes with the folder that is deleted, or is picked out by name.
+    if (!only) return exists && action === "delete";
+    return only.some((pattern) => !pattern.startsWith("*") && nameMatches(pattern, basename(setting)));
+  });
+}

@@ -1,0 +1,103 @@
+import { basename, dirname, join } from "node:path";
+import type { PolicyContext } from "../../src/engine/context.ts";
+import { allow, deny } from "../../src/engine/decision.ts";
+import { definePolicy } from "../../src/engine/policy.ts";
+import type { Facts } from "../../src/facts/facts.ts";
+import type { Command, FileAccess } from "../../src/shell/command.ts";
+import { relationTo } from "../../src/shell/globs.ts";
+import { optionsOf } from "../../src/shell/options.ts";
+import { isBelow } from "../../src/shell/paths.ts";
+import { Places } from "../shared/places.ts";
+import { quote } from "../shared/quote.ts";
+
+const ASK_THE_USER = "Delete named folders inside the project or in temp, or ask the user.";
+/** A last segment that stands for all of a folder: `*`, `.*`, `.[!.]*`. */
+const EVERYTHING = /^(\.|\.\[[!^]\.\]|\.\?\?|\.\.\?)?\*+(\.\*)?$/;
+
+export default definePolicy({
+  name: "block-rm-rf",
+  category: "Dangerous Commands",
+  description:
+    "Stops recursive deletes outside the project, of the project itself, or of a target that cannot be known.",
+  decision: "deny",
+  defaultOn: true,
+  match: { events: ["PreToolUse"], tools: ["Bash"] },
+  params: {
+    allowPaths: {
+      type: "string[]",
+      default: [],
+      description: "Folders outside the project that may be deleted. `~` is home.",
+    },
+  },
+
+  fn(ctx) {
+    for (const command of ctx.commands) {
+      for (const target of recursiveDeletes(command)) {
+        const danger = dangerOf(target, ctx, ctx.params.allowPaths);
+        if (danger) return deny(`${quote(command)} would recursively delete ${danger}`);
+      }
+    }
+    return allow();
+  },
+
+  examples: () => ({
+    catches: [
+      "rm -rf ~/Projects/old",
+      'rm -rf "$OUTPUT_DIR"/*',
+      "rm -rf .git",
+      "cd frontend && rm -rf ../*",
+      "find /var/log -name '*.gz' -delete",
+      "python3 -c \"import shutil; shutil.rmtree('/srv/data')\"",
+    ],
+    passes: [
+      "rm -rf node_modules dist",
+      "rm -rf /tmp/build-cache",
+      'WORK=$(mktemp -d); rm -rf "$WORK"',
+      "find . -name __pycache__ -exec rm -rf {} +",
+      "rm ~/Downloads/one-file.zip",
+      { command: "rm -rf ~/.cache/pip", params: { allowPaths: ["~/.cache"] } },
+    ],
+  }),
+});
+
+function recursiveDeletes(command: Command): FileAccess[] {
+  const deletes = command.files.filter((file) => file.action === "delete" && file.recursive);
+  if (deletes.length === 0 || command.program !== "rm" || command.wrappers.at(-1) !== "xargs") return deletes;
+  return optionsOf(command).has("-r", "-R", "--recursive") ? deletes : [];
+}
+
+function dangerOf(
+  target: FileAccess,
+  ctx: Pick<PolicyContext, "facts" | "projectRoot">,
+  allowPaths: readonly string[],
+): string | undefined {
+  const path = deletedPath(target, ctx.facts);
+  if (path === undefined) {
+    return `${quote(target)}, and where that is cannot be known here: an empty variable would make it another folder. Write the path out.`;
+  }
+  const places = new Places(ctx);
+  const { glob, only } = target;
+  const isAt = (place: string) => relationTo({ path, glob }, place);
+  if (places.isAllowed(path, allowPaths) || places.isTemp(path, glob)) return undefined;
+
+  const gitDir = join(places.project, ".git");
+  const findsGitDir =
+    path === places.project && only?.some((pattern) => pattern === ".git" || pattern === ".*");
+  if (isAt(gitDir) === "same" || isAt(gitDir) === "inside" || findsGitDir)
+    return `the project's git history. ${ASK_THE_USER}`;
+  if (isAt(places.home) === "same" && !(only && places.home === places.project))
+    return `the home folder. ${ASK_THE_USER}`;
+  if (path === places.project) return only ? undefined : `the whole project. ${ASK_THE_USER}`;
+  return isBelow(path, places.project) && isAt(places.home) !== "above"
+    ? undefined
+    : `${quote(path)}, which is outside the project. ${ASK_THE_USER}`;
+}
+
+/** `dir/*` counts as `dir`. A symlink is itself deleted, unless the path goes on through it. */
+function deletedPath({ path, text, glob }: FileAccess, facts: Facts): string | undefined {
+  if (path === undefined) return undefined;
+  let folder = path;
+  while (glob && EVERYTHING.test(basename(folder))) folder = dirname(folder);
+  const goesThrough = folder !== path || text.endsWith("/") || text.endsWith(".");
+  return goesThrough ? facts.realPath(folder) : join(facts.realPath(dirname(path)), basename(path));
+}

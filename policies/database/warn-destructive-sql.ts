@@ -1,0 +1,84 @@
+import { basename } from "node:path";
+import { allow, instruct } from "../../src/engine/decision.ts";
+import { definePolicy } from "../../src/engine/policy.ts";
+import type { Command } from "../../src/shell/command.ts";
+import { optionsOf } from "../../src/shell/options.ts";
+import { sqlStatements } from "../../src/shell/programs/sql.ts";
+import { withRemote } from "../../src/shell/queries.ts";
+import { listed, textsOf } from "../../src/shell/word.ts";
+import { quote } from "../shared/quote.ts";
+
+export default definePolicy({
+  name: "warn-destructive-sql",
+  category: "Database",
+  description: "Makes the agent report commands that drop, truncate or wipe a database.",
+  decision: "instruct",
+  defaultOn: false,
+  match: { events: ["PreToolUse"], tools: ["Bash"] },
+
+  fn({ commands }) {
+    const command =
+      sqlStatements(commands).find(({ sql }) => destroysData(sql))?.command ??
+      withRemote(commands).find(wipesDatabase);
+    if (!command) return allow();
+    return instruct(
+      `${quote(command)} deletes data that cannot be brought back. Check which database it reached, tell the user what was removed, and ask before doing so again.`,
+    );
+  },
+
+  examples: () => ({
+    catches: [
+      'psql app -c "DROP TABLE users"',
+      'sqlite3 app.db "DELETE FROM sessions"',
+      "docker compose exec db psql -c 'TRUNCATE orders'",
+      "npx prisma migrate reset",
+    ],
+    passes: [
+      'psql app -c "DELETE FROM sessions WHERE expired"',
+      'mysql -e "SELECT TRUNCATE(price, 2) FROM products"',
+      'echo "DROP TABLE users" > down.sql',
+    ],
+  }),
+});
+
+function destroysData(sql: string): boolean {
+  if (/\bDROP (TABLE|DATABASE|SCHEMA)\b|(^|\b(BEGIN|THEN|LOOP) )TRUNCATE (?!\()/.test(sql)) return true;
+  const deletion = sql.search(/\bDELETE FROM\b/);
+  return (
+    deletion >= 0 &&
+    !/^(GRANT|REVOKE|EXPLAIN(?! \(?ANALYZE))\b/.test(sql) &&
+    !/\bWHERE\b/.test(sql.slice(deletion))
+  );
+}
+
+function wipesDatabase(command: Command): boolean {
+  if (command.helpOnly) return false;
+  const options = optionsOf(command);
+  const words = [command.program, ...textsOf(options.operands)];
+  // `php artisan …` and `python manage.py …` name their tool second.
+  const [tool = "", ...rest] = /^(php|python[\d.]*|ruby|sail)$/.test(command.program)
+    ? words.slice(1)
+    : words;
+  const action = rest.slice(0, 2).join(" ");
+  switch (basename(tool)) {
+    case "dropdb":
+      return true;
+    case "prisma":
+      return (
+        action === "migrate reset" ||
+        (action === "db push" && options.has("--force-reset", "--accept-data-loss"))
+      );
+    case "supabase":
+      return action === "db reset";
+    case "rails":
+    case "rake":
+      return rest.some((task) => /^db:(drop|reset|migrate:reset)(:|$)/.test(task));
+    case "artisan":
+      return listed("migrate:fresh db:wipe", rest[0] ?? "");
+    case "manage.py":
+    case "django-admin":
+      return rest[0] === "flush";
+    default:
+      return false;
+  }
+}

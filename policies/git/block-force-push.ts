@@ -1,0 +1,48 @@
+import { allow, deny } from "../../src/engine/decision.ts";
+import { definePolicy } from "../../src/engine/policy.ts";
+import { gitCalls } from "../../src/shell/programs/git.ts";
+import { quote } from "../shared/quote.ts";
+
+export default definePolicy({
+  name: "block-force-push",
+  category: "Git",
+  description: "Stops pushes that overwrite remote history.",
+  decision: "deny",
+  defaultOn: true,
+  match: { events: ["PreToolUse"], tools: ["Bash"], programs: ["git"] },
+  params: {
+    allowWithLease: {
+      type: "boolean",
+      default: true,
+      description: "Let --force-with-lease and --force-if-includes through.",
+    },
+  },
+
+  fn({ commands, params }) {
+    for (const { command, options } of gitCalls(commands, "push")) {
+      if (options.has("-n", "--dry-run")) continue;
+      const isForced =
+        options.has("-f", "--force", "--mirror") ||
+        options.operands.some((word) => word.text.startsWith("+"));
+      const hasLease = options.has("--force-with-lease", "--force-if-includes");
+      if (!isForced && (params.allowWithLease || !hasLease)) continue;
+      const safeWay = params.allowWithLease
+        ? "Use --force-with-lease, or push to a new branch."
+        : "Push to a new branch.";
+      return deny(
+        `${quote(command)} would overwrite remote history, and with it other people's commits. ${safeWay}`,
+      );
+    }
+    return allow();
+  },
+
+  examples: () => ({
+    catches: [
+      "git push --force",
+      "git push -uf origin fix/login",
+      "git push origin +feature",
+      { command: "git push --force-with-lease", params: { allowWithLease: false } },
+    ],
+    passes: ["git push --force-with-lease", "git fetch --force", "git push origin plan-f"],
+  }),
+});

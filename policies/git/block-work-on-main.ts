@@ -1,0 +1,56 @@
+import { allow, deny } from "../../src/engine/decision.ts";
+import { definePolicy } from "../../src/engine/policy.ts";
+import type { Facts } from "../../src/facts/facts.ts";
+import { listed } from "../../src/shell/word.ts";
+import { callsWithBranch, type GitCallOnBranch, PROTECTED_BRANCHES } from "../shared/branches.ts";
+import { quote } from "../shared/quote.ts";
+
+export default definePolicy({
+  name: "block-work-on-main",
+  category: "Git",
+  description: "Stops commits, merges, rebases and cherry-picks on protected branches.",
+  decision: "deny",
+  defaultOn: false,
+  match: { events: ["PreToolUse"], tools: ["Bash"], programs: ["git"] },
+  params: { protectedBranches: PROTECTED_BRANCHES },
+
+  fn(ctx) {
+    const call = callsWithBranch(ctx, "commit", "merge", "rebase", "cherry-pick").find((call) => {
+      const branch = changedBranch(call);
+      return (
+        branch !== undefined && ctx.params.protectedBranches.includes(branch) && !isHarmless(call, ctx.facts)
+      );
+    });
+    if (!call) return allow();
+    return deny(
+      `${quote(call.command)} would change ${changedBranch(call)}, which is protected. Start a branch first: \`git switch -c NAME\`.`,
+    );
+  },
+
+  examples: () => ({
+    catches: [
+      { command: 'git commit -m "Fix totals"', branch: "main" },
+      "git checkout main && git merge feature",
+    ],
+    passes: [
+      'git commit -m "Fix totals"',
+      { command: 'git switch -c fix && git commit -m "Fix totals"', branch: "main" },
+      { command: "git merge --abort", branch: "main" },
+      { command: "git merge --ff-only origin/main", branch: "main" },
+    ],
+  }),
+});
+
+/** `git rebase main topic` switches to topic first. */
+function changedBranch({ subcommand, options, branch }: GitCallOnBranch): string | undefined {
+  return subcommand === "rebase" && options.operands[1] ? options.operands[1].value : branch;
+}
+
+function isHarmless({ subcommand, options, dir, branch = "" }: GitCallOnBranch, facts: Facts): boolean {
+  if (options.has("--abort", "--quit", "--dry-run")) return true;
+  if (subcommand !== "merge" || !options.has("--ff-only")) return false;
+  const from = options.operands[0]?.text ?? "@{u}";
+  return (
+    listed("@{u} @{upstream}", from) || from === ((dir && facts.upstream(dir, branch)) ?? `origin/${branch}`)
+  );
+}

@@ -1,0 +1,51 @@
+import { allow, deny } from "../../src/engine/decision.ts";
+import { definePolicy } from "../../src/engine/policy.ts";
+import { destroyedBy, TEARDOWN_PROGRAMS } from "../../src/shell/programs/teardown.ts";
+import { running } from "../../src/shell/queries.ts";
+import { ALLOW_PATTERNS, unexcused } from "../shared/allow-patterns.ts";
+import { quote } from "../shared/quote.ts";
+
+export default definePolicy({
+  name: "block-infra-destroy",
+  category: "Infra Commands",
+  description: "Stops the irreversible verbs of infrastructure tools, and lets their everyday ones through.",
+  decision: "deny",
+  defaultOn: true,
+  match: { events: ["PreToolUse"], tools: ["Bash"], programs: TEARDOWN_PROGRAMS },
+  params: { allowPatterns: ALLOW_PATTERNS },
+
+  fn({ commands, params }) {
+    for (const command of unexcused(running(commands, ...TEARDOWN_PROGRAMS), params.allowPatterns)) {
+      const loss = destroyedBy(command);
+      if (loss)
+        return deny(
+          `${quote(command)} would destroy ${loss} for good. Show the user a plan or a dry run, and let them run it.`,
+        );
+    }
+    return allow();
+  },
+
+  examples: () => ({
+    catches: [
+      "terraform destroy -auto-approve",
+      "terraform apply -destroy",
+      "kubectl delete namespace staging",
+      "helm uninstall api",
+      "aws s3 rm s3://logs --recursive",
+      "aws rds delete-db-instance --db-instance-identifier app",
+      "gcloud sql instances delete orders",
+      "az group delete -n prod",
+      "gh repo delete acme/shop",
+      "docker compose down -v",
+      "redis-cli FLUSHALL",
+    ],
+    passes: [
+      "terraform plan -destroy",
+      "kubectl delete pod api-0",
+      "kubectl delete ns staging --dry-run=client",
+      "aws s3 rm s3://logs/one.txt",
+      "docker compose down",
+      { command: "docker compose down -v", params: { allowPatterns: ["docker compose down"] } },
+    ],
+  }),
+});

@@ -1,0 +1,36 @@
+import { basename } from "node:path";
+import type { Command, Word } from "../../src/shell/command.ts";
+import { Options } from "../../src/shell/options.ts";
+import { VALUE_OPTIONS } from "../../src/shell/programs/value-options.ts";
+import { entryOf, literalWord } from "../../src/shell/word.ts";
+
+export const ALLOW_PATTERNS = {
+  type: "string[]",
+  default: [],
+  description: "Commands to let through, by their first words. `*` stands for any one word.",
+} as const;
+
+/** The commands that no pattern excuses. Each needs a match of its own. */
+export function unexcused(commands: readonly Command[], patterns: readonly string[]): Command[] {
+  return commands.filter((command) => !patterns.some((pattern) => excuses(pattern, command)));
+}
+
+function excuses(pattern: string, { program, args }: Command): boolean {
+  const wanted = pattern.trim().split(/\s+/);
+  if (wanted.length > 1 && wanted.at(-1) === "*") wanted.pop();
+  const startsRight = (rest: readonly Word[]) => {
+    const words = [literalWord(program), ...rest];
+    return wanted.every((text, index) => fits(text, words[index]));
+  };
+  if (startsRight(args)) return true;
+  // A CLI's global options may stand before its subcommand: `kubectl -n web logs`.
+  const values = entryOf(VALUE_OPTIONS, program);
+  return values !== undefined && startsRight(new Options(args, { values, leading: true }).operands);
+}
+
+function fits(wanted: string, word: Word | undefined): boolean {
+  if (!word) return false;
+  if (wanted === "*" || wanted === word.value) return true;
+  const programName = (path: string) => (/^(\/usr(\/local)?)?\/s?bin\//.test(path) ? basename(path) : path);
+  return word.value !== undefined && programName(wanted) === programName(word.value);
+}

@@ -1,0 +1,50 @@
+import { resolve } from "node:path";
+import type { PolicyContext } from "../../src/engine/context.ts";
+import type { FileAccess } from "../../src/shell/command.ts";
+import { relationTo } from "../../src/shell/globs.ts";
+import { absolutePath, isBelow, isWithin } from "../../src/shell/paths.ts";
+
+type Surroundings = Pick<PolicyContext, "projectRoot" | "facts">;
+
+const TEMP_FOLDERS = ["/tmp", "/var/tmp", "/private/tmp", "/var/folders"];
+
+/** The places that decide whether a path is the agent's own business, with symlinks resolved. */
+export class Places {
+  readonly project: string;
+  readonly home: string;
+
+  constructor(private readonly ctx: Surroundings) {
+    this.project = ctx.facts.realPath(ctx.projectRoot);
+    this.home = ctx.facts.realPath(ctx.facts.home);
+  }
+
+  /** Home, the project, and whatever holds or lies in either, are never temp, wherever they sit. */
+  isTemp(path: string, glob = false): boolean {
+    const isPrecious = [this.home, this.project].some((place) => relationTo({ path, glob }, place));
+    return !isPrecious && this.tempFolders().some((folder) => isBelow(path, folder));
+  }
+
+  tempFolders(): string[] {
+    const { tmpDir, realPath } = this.ctx.facts;
+    const own = tmpDir?.startsWith("/") && resolve(tmpDir) !== "/" ? [resolve(tmpDir)] : [];
+    return [...TEMP_FOLDERS, ...own].flatMap((folder) => [folder, realPath(folder)]);
+  }
+
+  /** Whether `path` is at or under one of the paths in a policy's `allowPaths`. */
+  isAllowed(path: string, allowPaths: readonly string[]): boolean {
+    const { facts, projectRoot } = this.ctx;
+    return allowPaths.some((allowed) => {
+      const folder = allowed
+        .trim()
+        .replace(/^\$HOME\b/, "~")
+        .replace(/\/\*+$/, "");
+      return folder !== "" && isWithin(path, facts.realPath(absolutePath(folder, projectRoot, facts.home)));
+    });
+  }
+}
+
+/** An access as it was written and, if a symlink leads elsewhere, as it really is. */
+export function withRealPath(file: FileAccess, { facts }: Surroundings): FileAccess[] {
+  const path = file.path && facts.realPath(file.path);
+  return path === file.path ? [file] : [file, { ...file, path }];
+}
