@@ -1,5 +1,6 @@
 import { didYouMean } from "../text/nearest.ts";
 import { UsageError } from "../text/usage-error.ts";
+import { CURSOR_IS_UNSUPPORTED } from "./cursor.ts";
 import type { AgentSettings } from "./settings.ts";
 
 export interface Agent {
@@ -16,9 +17,6 @@ export const DEFAULT_AGENT: Agent = {
 };
 
 export const AGENTS: readonly Agent[] = [DEFAULT_AGENT];
-
-const CURSOR_IS_UNSUPPORTED =
-  "Cursor is not supported: its client cannot run without an account, so we cannot test that it obeys a refusal.";
 
 export function agentNamed(name: string): Agent {
   const id = name.trim().toLowerCase();

@@ -38,8 +38,8 @@ export function offerPass(entries: readonly ActivityEntry[]): string[] {
 function passUseOf({ type, sessionId, tool }: AgentEvent): PassUse {
   return {
     attempt: JSON.stringify([type, sessionId, tool?.id]),
-    // The user's entry starts us by path and a project's by name. Where both are installed, both run.
-    entry: process.argv0,
+    // Every installed entry runs: the user's by path, a project's by name, and in Copilot also Claude Code's.
+    entry: JSON.stringify([process.argv0, ...process.argv.slice(2)]),
     isPrompt: type === "PermissionRequest",
   };
 }

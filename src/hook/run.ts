@@ -1,4 +1,4 @@
-import type { AgentProtocol, Answer } from "../agents/protocol.ts";
+import type { Answer } from "../agents/protocol.ts";
 import { protocolFor } from "../agents/protocols.ts";
 import type { Env } from "../state/paths.ts";
 import type { JsonObject } from "../text/values.ts";
@@ -13,7 +13,7 @@ export async function runHook(args: string[]): Promise<never> {
     process.exit(1);
   }
   const { env } = process;
-  const answer = await answerTo(nativeType, await protocolFor(optionValue(args, "--cli"), env), env);
+  const answer = await answerTo(nativeType, optionValue(args, "--cli"), env);
 
   // `console` delivers long output whole; `process.stdout` is slow to load and cuts it at exit.
   if (answer.stdout) console.log(answer.stdout);
@@ -22,19 +22,18 @@ export async function runHook(args: string[]): Promise<never> {
   process.exit(answer.exitCode);
 }
 
-async function answerTo(nativeType: string, protocol: AgentProtocol, env: Env): Promise<Answer> {
+async function answerTo(nativeType: string, cli: string | undefined, env: Env): Promise<Answer> {
   let payload: JsonObject = {};
   try {
     payload = await readPayload();
+    const protocol = await protocolFor(cli, payload);
     const verdict = await decide({ events: protocol.decode(nativeType, payload, env), protocol, env });
-    return protocol.encode(nativeType, verdict, payload);
+    return protocol.encode(nativeType, verdict, payload, env);
   } catch (error) {
     const { verdictOnFailure } = await import("./failure.ts");
-    return protocol.encode(
-      nativeType,
-      verdictOnFailure(error, protocol.eventType(nativeType), payload, env),
-      payload,
-    );
+    const protocol = await protocolFor(cli, payload);
+    const verdict = verdictOnFailure(error, protocol.eventType(nativeType), payload, env);
+    return protocol.encode(nativeType, verdict, payload, env);
   }
 }
 

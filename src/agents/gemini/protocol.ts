@@ -1,0 +1,65 @@
+import type { AgentEvent } from "../../engine/event.ts";
+import type { Verdict } from "../../engine/verdict.ts";
+import type { Env } from "../../state/paths.ts";
+import { digest } from "../../state/session.ts";
+import { isObject, type JsonObject, stringOrUndefined } from "../../text/values.ts";
+import { baseEvent, type EventNames, ourEventName, withCalls } from "../decoding.ts";
+import type { AgentProtocol, Answer } from "../protocol.ts";
+import { answerWith, lines, type Reply, replacementText, replyTo } from "../reply.ts";
+import { readNote, saveNote } from "../session-notes.ts";
+import { mapGeminiTool } from "./tools.ts";
+
+export const GEMINI_EVENTS: EventNames = {
+  SessionStart: "SessionStart",
+  BeforeAgent: "UserPromptSubmit",
+  BeforeTool: "PreToolUse",
+  AfterTool: "PostToolUse",
+  AfterAgent: "Stop",
+  Notification: "Notification",
+  SessionEnd: "SessionEnd",
+};
+
+export const geminiProtocol: AgentProtocol = {
+  eventType,
+  decode,
+  encode,
+  showsNotices: (nativeType) => nativeType !== "SessionEnd",
+};
+
+function eventType(nativeType: string): string {
+  return ourEventName(GEMINI_EVENTS, nativeType);
+}
+
+function decode(nativeType: string, payload: JsonObject, env: Env): AgentEvent[] {
+  const { mcp_context: mcp, tool_input: input, tool_response: response } = payload;
+  const name = isObject(mcp) ? `mcp__${mcp.server_name}__${mcp.tool_name}` : payload.tool_name;
+  const output = isObject(response) ? response.llmContent : response;
+  const event = baseEvent("gemini", eventType(nativeType), nativeType, payload);
+  return withCalls(event, { name, input, output }, mapGeminiTool, env);
+}
+
+/** Never `ask`, on which a headless run waits for ever. */
+function encode(hookEventName: string, verdict: Verdict, payload: JsonObject, env: Env): Answer {
+  const type = eventType(hookEventName);
+  const reply = withContextAfterTool(type, replyTo(type, verdict), payload, env);
+  const { block, context, notice: systemMessage } = reply;
+  const reason = block ?? replacementText(reply);
+  if (reason) return answerWith({ decision: type === "Stop" ? "block" : "deny", reason, systemMessage });
+  return answerWith({
+    hookSpecificOutput: context && { hookEventName, additionalContext: context },
+    systemMessage,
+  });
+}
+
+/** Gemini drops context that comes before a tool, so it is kept until that call's result. */
+function withContextAfterTool(type: string, reply: Reply, payload: JsonObject, env: Env): Reply {
+  const sessionId = stringOrUndefined(payload.session_id);
+  // A call has no id, and is known by what it does.
+  const note = () => `context-${digest(JSON.stringify([payload.tool_name, payload.tool_input]))}`;
+  if (type === "PostToolUse") {
+    return { ...reply, context: lines(readNote(env, sessionId, note(), { remove: true }), reply.context) };
+  }
+  if (type !== "PreToolUse" || reply.block || !reply.context) return reply;
+  const isKept = saveNote(env, sessionId, note(), reply.context);
+  return { notice: lines(isKept ? undefined : reply.context, reply.notice) };
+}
