@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { isatty } from "node:tty";
 import { protocolFor } from "../agents/protocols.ts";
+import { agentNamed } from "../agents/registry.ts";
 import { type AgentEvent, isBeforeTool, toolFamily } from "../engine/event.ts";
 import { plannedCall } from "../guard/explain.ts";
 import { absolutePath } from "../shell/paths.ts";
@@ -76,7 +77,8 @@ async function payloadEvents(options: CallOptions, cwd: string): Promise<AgentEv
   const sent = parseObject(text, "The payload on stdin");
   const payload = options.cwd ? { ...sent, cwd } : sent;
   const nativeType = options.event ?? stringOrUndefined(payload.hook_event_name) ?? "PreToolUse";
-  const events = (await protocolFor(options.cli, process.env)).decode(nativeType, payload, process.env);
+  const protocol = await protocolFor(options.cli && agentNamed(options.cli).id, process.env);
+  const events = protocol.decode(nativeType, payload, process.env);
   if (events.some(({ type, tool }) => isBeforeTool(type) && !tool)) {
     throw new UsageError("The payload on stdin names no tool. If it is not from Claude Code, give --cli.");
   }

@@ -35,14 +35,13 @@ export default async function benchLogs() {
     appendFileSync(path, jsonLines(entries));
   }
 
-  const rows = Object.entries(CASES).map(([name, args]) => ({ name, args, times: [] as number[], peak: 0 }));
+  const rows = Object.entries(CASES).map(([name, args]) => ({ name, args, times: [] as number[] }));
   for (let round = 0; round < ROUNDS; round++) {
     for (const row of rows) {
       const started = performance.now();
       const run = Bun.spawnSync([binary, ...row.args], { cwd: box.project, env: box.env });
       row.times.push(performance.now() - started);
       if (!run.success) throw new Error(`${row.name}: ${run.stderr}`);
-      row.peak = Math.max(row.peak, run.resourceUsage.maxRSS);
     }
   }
 
@@ -51,11 +50,10 @@ export default async function benchLogs() {
     `logs: ${LINES} lines, ${Math.round(Bun.file(path).size / 1e6)} MB. Target: the newest page in 200 ms.`,
   );
   console.table(
-    rows.map(({ name, times, peak }) => ({
+    rows.map(({ name, times }) => ({
       case: name,
       "median ms": Math.round(median(times)),
       "× start-up": Number((median(times) / median(rows[0].times)).toFixed(1)),
-      "peak MB": Math.round(peak / 1e6),
     })),
   );
 }

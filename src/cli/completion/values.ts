@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { builtinPolicies } from "../../../policies/catalog.ts";
 import { readActivityPage } from "../../activity/read.ts";
+import { AGENTS } from "../../agents/registry.ts";
 import { MODES } from "../../engine/policy.ts";
 import { obstacleToPass } from "../../guard/pass.ts";
 import { homeOf } from "../../state/paths.ts";
@@ -29,6 +30,9 @@ export function valuesFor({ placeholder, choices, command, operands }: Slot): Ca
     case "policy":
     case "policies":
       return builtinPolicies.map(({ name, description }) => ({ value: name, description }));
+    case "agent":
+    case "agents":
+      return AGENTS.map(({ id, label }) => ({ value: id, description: label }));
     case "key":
       return settingsOf(operands[0]);
     case "value":
