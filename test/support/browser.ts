@@ -45,3 +45,12 @@ export async function openPage(
   await page.goto(url.href);
   return { page, faults, [Symbol.asyncDispose]: () => context.close() };
 }
+
+/** Waits until `read` gives `expected`, and fails with the difference when it never does. */
+export async function eventually(read: () => unknown, expected: unknown) {
+  const deadline = Date.now() + 30_000;
+  while (Date.now() < deadline && !Bun.deepEquals(await read(), expected)) await Bun.sleep(25);
+  const actual = await read();
+  if (!Bun.deepEquals(actual, expected))
+    throw new Error(`Expected ${Bun.inspect(expected)}, got ${Bun.inspect(actual)}`);
+}

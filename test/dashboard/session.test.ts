@@ -1,0 +1,171 @@
+import { afterAll, beforeAll, expect, test } from "bun:test";
+import { readFileSync } from "node:fs";
+import type { Page } from "playwright-core";
+import { eventually } from "../support/browser.ts";
+import { type Dashboard, startDashboard } from "../support/dashboard.ts";
+import { Recording } from "../support/demo/recording.ts";
+import { DEMO_SECRET, showcase } from "../support/demo/stories.ts";
+import { Sandbox } from "../support/sandbox.ts";
+import { inBrowser } from "./in-browser.ts";
+
+const entryWith = (page: Page, text: string) => page.locator(".entry", { hasText: text });
+const currentLine = (page: Page) => page.locator(".entry.current .entry-line .mono").allInnerTexts();
+
+/** The number of the step at the top of the screen, and exactly where it is. */
+const topStep = (page: Page) =>
+  page.evaluate(() => {
+    const row = [...document.querySelectorAll(".entry")].find(
+      (row) => row.getBoundingClientRect().bottom > 0,
+    );
+    const top = row?.getBoundingClientRect().top ?? Infinity;
+    return top < innerHeight
+      ? { step: Number(/step (\d+)/.exec(row?.textContent ?? "")?.[1]), top }
+      : undefined;
+  });
+
+inBrowser("the session viewer", (open) => {
+  const box = new Sandbox();
+  const short = showcase(new Recording(box)).save();
+  const long = new Recording(box).prompt("Count");
+  for (let step = 0; step < 3000; step++) {
+    const judged = step % 1000 === 700 ? { policy: "block-sudo", reason: "No." } : undefined;
+    long.bash(`echo step ${step}.`, step % 1400 === 1300 ? "a needle" : "hay", judged);
+  }
+  long.save();
+
+  let dashboard: Dashboard;
+  beforeAll(async () => {
+    dashboard = await startDashboard(box);
+  });
+  afterAll(() => dashboard.stop());
+
+  test("shows every kind of entry, with each decision on the call that it judged", async () => {
+    await using tab = await open(dashboard, short.url);
+    const { page } = tab;
+    await page.getByRole("cell", { name: "21.59" }).waitFor();
+    expect(await entryWith(page, "git push --force origin").innerText()).toContain(
+      "Stopped by block-force-push",
+    );
+    expect(await entryWith(page, "--force-with-lease origin").locator(".decision").count()).toBe(0);
+    expect(await page.locator(".entry.nested", { hasText: "Stopped by block-env-files" }).count()).toBe(1);
+    expect([
+      await page.locator(".diff-line.added").count(),
+      await page.locator(".diff-line.removed").count(),
+    ]).toEqual([3, 2]);
+    expect(await entryWith(page, "Context compacted").count()).toBe(1);
+
+    await page.getByRole("button", { name: "git remote -v" }).click();
+    await page.getByText("git.example.com").waitFor();
+    expect(await page.content()).not.toContain(DEMO_SECRET);
+
+    await page.getByRole("button", { name: "Hide 4 steps" }).click();
+    await eventually(() => page.locator(".entry.nested").count(), 0);
+    await page.getByLabel("Show", { exact: true }).selectOption("calls");
+    await eventually(() => page.locator(".entry:not(.call)").count(), 0);
+    expect(page.url()).toEndWith("?show=calls");
+
+    const download = page.waitForEvent("download");
+    await page.getByRole("link", { name: "Original" }).click();
+    expect(readFileSync(await (await download).path(), "utf8")).toBe(readFileSync(short.path, "utf8"));
+    expect(tab.faults).toEqual([]);
+  });
+
+  test("keeps a transcript's text as text", async () => {
+    const markup = '<img src=x onerror="document.title=1"><script>document.title=1</script>';
+    const session = new Recording({ ...box, branch: markup })
+      .title(markup)
+      .prompt(markup)
+      .bash(markup, markup);
+    session
+      .say(`${markup} [run](javascript:document.title=1) ![pixel](/pixel) [web](https://example.com)`)
+      .save();
+    await using tab = await open(dashboard, session.url);
+    const { page } = tab;
+    await page.locator(".entry-line").click();
+    expect(await page.getByRole("heading", { level: 1 }).innerText()).toBe(markup);
+    expect(await page.locator(".call-part pre").allInnerTexts()).toEqual([markup, markup]);
+    expect(await page.locator("main :is(img, script)").count()).toBe(0);
+    expect(await page.locator(".prose a").allInnerTexts()).toEqual(["web"]);
+    expect(tab.faults).toEqual([]);
+  });
+
+  test("gives the rest of a long output when asked", async () => {
+    const session = new Recording(box).bash("seq", `${"line\n".repeat(4000)}the last line`).save();
+    await using tab = await open(dashboard, session.url);
+    await tab.page.locator(".entry-line").click();
+    expect(await tab.page.getByText("the last line").count()).toBe(0);
+    await tab.page.getByRole("button", { name: "Show all of it" }).click();
+    await tab.page.getByText("the last line").waitFor();
+  });
+
+  test("scrolls through a long session without a jump, holding few entries", async () => {
+    await using tab = await open(dashboard, long.url);
+    const { page } = tab;
+    await entryWith(page, "step 0.").waitFor();
+    const rowHeight = (await entryWith(page, "step 0.").boundingBox())?.height ?? 0;
+    await page.evaluate(() => scrollTo(0, 1000));
+    let expected = (await topStep(page)) ?? { step: 0, top: 0 };
+    for (const rows of [...Array(14).fill(20), ...Array(14).fill(-20)]) {
+      await page.evaluate((by) => scrollBy(0, by), rows * rowHeight);
+      expected = { ...expected, step: expected.step + rows };
+      await entryWith(page, `step ${expected.step + rows}.`)
+        .or(entryWith(page, "step 0."))
+        .first()
+        .waitFor();
+      expect(await topStep(page)).toEqual(expected);
+    }
+
+    await page.evaluate(() => scrollTo(0, document.body.scrollHeight / 2));
+    await eventually(async () => Math.round(((await topStep(page))?.step ?? 0) / 300), 5);
+    await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
+    await eventually(async () => ((await topStep(page))?.step ?? 0) > 2960, true);
+    expect(await page.locator(".entry").count()).toBeLessThanOrEqual(120);
+    await page.evaluate(() => scrollTo(0, 0));
+    await entryWith(page, "Count").waitFor();
+    expect(await page.evaluate(() => scrollY)).toBe(0);
+  });
+
+  test("jumps between refusals and matches, and links to an entry", async () => {
+    await using tab = await open(dashboard, long.url);
+    const { page } = tab;
+    await entryWith(page, "step 0.").waitFor();
+    for (const [key, step] of Object.entries({ r: 700, R: 2700, j: 2701, e: 2999 })) {
+      await page.keyboard.press(key);
+      await eventually(() => currentLine(page), [`echo step ${step}.`]);
+    }
+    await page.keyboard.press("/");
+    await page.keyboard.type("NEEDLE");
+    await page.getByText("1 match").waitFor();
+    await page.keyboard.press("Enter");
+    await eventually(() => page.locator(".entry.current mark").allInnerTexts(), ["needle"]);
+
+    const link = await page.locator(".entry.current .entry-time").getAttribute("href");
+    await using other = await open(dashboard, link ?? "");
+    await eventually(() => currentLine(other.page), ["echo step 1300."]);
+    expect(1300 - ((await topStep(other.page))?.step ?? 0)).toBeWithin(0, 10);
+  });
+
+  test("takes in new entries without moving, and not while updates are paused", async () => {
+    await using tab = await open(dashboard, long.url);
+    const { page } = tab;
+    await entryWith(page, "step 0.").waitFor();
+    await page.keyboard.press("e");
+    await eventually(() => currentLine(page), ["echo step 2999."]);
+    await page.getByRole("button", { name: "step 2995." }).click();
+    const before = await topStep(page);
+
+    long.say("Fresh words").save();
+    await entryWith(page, "Fresh words").waitFor();
+    expect(await topStep(page)).toEqual(before);
+    expect(await page.locator(".call-body").count()).toBe(1);
+
+    await page.getByRole("button", { name: "Live" }).click();
+    await using witness = await open(dashboard, `${long.url}?show=conversation`);
+    await entryWith(witness.page, "Fresh words").waitFor();
+    long.say("Later words").save();
+    await entryWith(witness.page, "Later words").waitFor();
+    expect(await entryWith(page, "Later words").count()).toBe(0);
+    await page.getByRole("button", { name: "Updates off" }).click();
+    await entryWith(page, "Later words").waitFor();
+  });
+});
