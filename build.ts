@@ -12,7 +12,7 @@ export async function compile(outfile: string, cross?: CrossTarget): Promise<voi
   // `trim` halves the binary and is newer than bun-types, hence the separate object.
   const trimmed = { trim: true };
   await Bun.build({
-    entrypoints: [join(import.meta.dir, "src/main.ts")],
+    entrypoints: [join(import.meta.dir, "src/main.ts"), join(import.meta.dir, "src/policy-worker.ts")],
     format: "esm",
     bytecode: true,
     splitting: true,

@@ -15,7 +15,7 @@ export function exampleCall(example: Example): ExampleCall {
 }
 
 export function exampleSubject(example: Example, guardFiles?: GuardFiles): Subject {
-  const { event, command, tool, input, output, branch = "feature" } = exampleCall(example);
+  const { event, command, tool, input, output, payload, branch = "feature" } = exampleCall(example);
   const type = event ?? (output === undefined ? "PreToolUse" : "PostToolUse");
   const name = tool ?? (command === undefined ? undefined : "Bash");
   const toolInput = command === undefined ? (input ?? {}) : { ...input, command };
@@ -23,7 +23,13 @@ export function exampleSubject(example: Example, guardFiles?: GuardFiles): Subje
     type,
     nativeType: type,
     agent: "example",
-    payload: { hook_event_name: type, tool_name: name, tool_input: toolInput, tool_response: output },
+    payload: {
+      hook_event_name: type,
+      tool_name: name,
+      tool_input: toolInput,
+      tool_response: output,
+      ...payload,
+    },
     cwd: EXAMPLE_PROJECT,
     projectRoot: EXAMPLE_PROJECT,
     tool: name === undefined ? undefined : { name, input: toolInput, output },

@@ -33,6 +33,8 @@ export interface ExampleCall {
   tool?: string;
   input?: JsonObject;
   output?: unknown;
+  /** More fields of the payload, such as `prompt`. */
+  payload?: JsonObject;
   params?: JsonObject;
   /** The branch that is checked out. */
   branch?: string;

@@ -2,7 +2,8 @@ import { builtinPolicies } from "../../policies/catalog.ts";
 import { guardFilesFor } from "../agents/guard-files.ts";
 import { activate } from "../config/activate.ts";
 import { type Config, loadConfig } from "../config/load.ts";
-import { type Evaluation, evaluate } from "../engine/evaluate.ts";
+import { findCustomFiles } from "../custom/discover.ts";
+import { type Evaluation, evaluate, isEnforcedDeny } from "../engine/evaluate.ts";
 import type { AgentEvent } from "../engine/event.ts";
 import type { ActivePolicy, Policy } from "../engine/policy.ts";
 import { Subject } from "../engine/subject.ts";
@@ -51,6 +52,14 @@ export async function judge(event: AgentEvent, options: JudgeOptions): Promise<J
   };
 
   await run(builtinPolicies.filter((policy) => config.enabled.has(policy.name)));
+  if (options.builtinsOnly || (!dryRun && judgement.findings.some(isEnforcedDeny))) return judgement;
+
+  const { files, problems } = findCustomFiles(config);
+  judgement.problems.push(...problems);
+  if (files.length > 0) {
+    const { runCustomPolicies } = await import("./custom.ts");
+    judgement.problems.push(...(await runCustomPolicies(files, config, options, run)));
+  }
   return judgement;
 }
 

@@ -1,5 +1,6 @@
 import type { Answer } from "../agents/protocol.ts";
 import { protocolFor } from "../agents/protocols.ts";
+import { realOutput } from "../state/output.ts";
 import type { Env } from "../state/paths.ts";
 import type { JsonObject } from "../text/values.ts";
 import { decide } from "./decide.ts";
@@ -15,9 +16,9 @@ export async function runHook(args: string[]): Promise<never> {
   const { env } = process;
   const answer = await answerTo(nativeType, optionValue(args, "--cli"), env);
 
-  // `console` delivers long output whole; `process.stdout` is slow to load and cuts it at exit.
-  if (answer.stdout) console.log(answer.stdout);
-  if (answer.stderr) await Bun.write(Bun.stderr, `${answer.stderr}\n`);
+  // `Bun.write` delivers long output whole; `process.stdout` is slow to load and cuts it at exit.
+  if (answer.stdout) await Bun.write(Bun.file(realOutput.stdout), `${answer.stdout}\n`);
+  if (answer.stderr) await Bun.write(Bun.file(realOutput.stderr), `${answer.stderr}\n`);
   // An agent discards the answer of a hook that lingers, and a custom policy may have left a timer.
   process.exit(answer.exitCode);
 }

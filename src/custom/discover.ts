@@ -1,0 +1,69 @@
+import { type Dirent, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { Config } from "../config/load.ts";
+import { policiesDir } from "../config/scope.ts";
+import type { Problem } from "../engine/problem.ts";
+import { messageOf } from "../text/values.ts";
+
+/** `custom` is the file that `customPoliciesPath` names; the others are the two convention folders. */
+export type CustomSource = "custom" | "project" | "user";
+
+export interface CustomFile {
+  /** Absolute. */
+  path: string;
+  source: CustomSource;
+}
+
+export interface Discovery {
+  /** In the order of evaluation. */
+  files: CustomFile[];
+  /** Folders that cannot be read, and files that look like policies but are not loaded. */
+  problems: Problem[];
+}
+
+const POLICY_FILE_ENDINGS = ["policies.ts", "policies.js", "policies.mjs"];
+
+/** Lists the custom policy files in force, without running any. Never throws. */
+export function findCustomFiles({ customPoliciesPath, root, home }: Config): Discovery {
+  const discovery: Discovery = { files: [], problems: [] };
+  if (customPoliciesPath) discovery.files.push({ path: customPoliciesPath.value, source: "custom" });
+  if (root) searchFolder(policiesDir(root), "project", discovery);
+  searchFolder(policiesDir(home), "user", discovery);
+  return discovery;
+}
+
+function searchFolder(dir: string, source: CustomSource, { files, problems }: Discovery): void {
+  const listed = entriesOf(dir, problems);
+  const entries = listed.filter(({ name }) => !files.some((file) => file.path === join(dir, name)));
+  const loaded = entries.filter((entry) => entry.isFile() && hasPolicyFileName(entry.name));
+  files.push(...loaded.map(({ name }) => ({ path: join(dir, name), source })));
+
+  const others = entries.filter((entry) => !loaded.includes(entry) && !entry.name.endsWith(".d.ts"));
+  if (others.length === 0) return;
+  const { overlookedFiles } = require("./overlooked.ts") as typeof import("./overlooked.ts");
+  problems.push(...overlookedFiles(dir, others, listed));
+}
+
+export function hasPolicyFileName(name: string): boolean {
+  return POLICY_FILE_ENDINGS.some((ending) => name.endsWith(ending));
+}
+
+function entriesOf(dir: string, problems: Problem[]): Dirent[] {
+  try {
+    if (!statSync(dir, { throwIfNoEntry: false })) return [];
+    // macOS and Emacs leave companions of a file that have the same ending.
+    return readdirSync(dir, { withFileTypes: true })
+      .filter(({ name }) => !name.startsWith("._") && !name.startsWith(".#"))
+      .sort(alphabetically);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOTDIR") return [];
+    problems.push({ file: dir, message: `The policies in ${dir} are not applied: ${messageOf(error)}.` });
+    return [];
+  }
+}
+
+/** Without `localeCompare`, whose first use costs as much as starting the program. */
+function alphabetically(first: Dirent, second: Dirent): number {
+  const key = ({ name }: Dirent) => `${name.toLowerCase()}\0${name}`;
+  return key(first) < key(second) ? -1 : 1;
+}

@@ -1,0 +1,82 @@
+import type { LlmConfig } from "../config/file.ts";
+import type { Examples, Policy } from "../engine/policy.ts";
+import type { Problem } from "../engine/problem.ts";
+import { kindOf } from "../facts/disk.ts";
+import type { Env } from "../state/paths.ts";
+import { messageOf } from "../text/values.ts";
+import type { CustomFile, CustomSource } from "./discover.ts";
+import type { PolicyOutput } from "./divert.ts";
+import { PolicyHost } from "./host.ts";
+import { llmSettings } from "./llm-settings.ts";
+import type { FileContents } from "./messages.ts";
+
+const MAX_PROBLEMS = 100;
+
+export const NAME_PREFIXES: Record<CustomSource, string> = {
+  custom: "custom/",
+  project: ".failproofai-project/",
+  user: ".failproofai-user/",
+};
+
+/** A policy like any other, whose `fn` asks the worker. Its name carries its prefix. */
+export interface CustomPolicy extends Policy {
+  file: CustomFile;
+  examples?: Examples;
+}
+
+export interface LoadOptions {
+  env: Env;
+  llm?: LlmConfig;
+  /** Where whatever the policies print goes. Default: nowhere. */
+  output?: PolicyOutput;
+  /** When loading and all calls must be over, on the clock of `performance.now()`. Default: never. */
+  deadline?: number;
+}
+
+export interface CustomPolicies {
+  /** In the order of evaluation. */
+  policies: CustomPolicy[];
+  /** What went wrong in loading. It grows when code that a policy left running fails. */
+  problems: Problem[];
+  /** Ends the worker. An idle one does not keep the process alive. */
+  close(): void;
+}
+
+/**
+ * Runs the files, and returns the policies that they add. Never throws. Anything that this process
+ * prints while it awaits this function or a policy goes where the policies' output goes.
+ */
+export async function loadCustomPolicies(
+  files: readonly CustomFile[],
+  { env, llm, output = "nowhere", deadline = Infinity }: LoadOptions,
+): Promise<CustomPolicies> {
+  const problems: Problem[] = [];
+  const report = (problem: Problem) => {
+    const isNew = !problems.some(({ message }) => message === problem.message);
+    if (isNew && problems.length < MAX_PROBLEMS) problems.push(problem);
+  };
+  const host = new PolicyHost({ llm: llmSettings(llm, env), output, deadline, report });
+
+  const byName = new Map<string, CustomPolicy>();
+  for (const file of files) {
+    const { path, source } = file;
+    const { policies, mistakes } = await contentsOf(path, host);
+    for (const mistake of mistakes) report({ file: path, message: `${path}: ${mistake}` });
+    for (const described of policies) {
+      const name = NAME_PREFIXES[source] + described.name;
+      const earlier = byName.get(name)?.file.path;
+      if (earlier) report({ file: path, message: `${path}: "${name}" replaces its namesake in ${earlier}.` });
+      byName.set(name, { ...described, name, file, fn: (ctx) => host.call(path, described.name, ctx) });
+    }
+  }
+  return { policies: [...byName.values()], problems, close: () => host.stop() };
+}
+
+async function contentsOf(path: string, host: PolicyHost): Promise<FileContents> {
+  try {
+    if (kindOf(path) !== "file") throw new Error("there is no such file.");
+    return await host.load(path);
+  } catch (error) {
+    return { policies: [], mistakes: [`not loaded: ${messageOf(error)}`] };
+  }
+}

@@ -1,0 +1,52 @@
+// What the main thread and the policy worker say to each other.
+import type { PolicyContext } from "../engine/context.ts";
+import type { PolicyResult } from "../engine/decision.ts";
+import type { Examples, Policy } from "../engine/policy.ts";
+import type { JsonObject } from "../text/values.ts";
+import type { LlmSettings } from "./llm-settings.ts";
+
+/** The one ordinary message that the worker gets. Everything after it comes through the mailbox. */
+export interface Start {
+  mailbox: SharedArrayBuffer;
+  llm: LlmSettings;
+}
+
+/** Load a file, and then run one of its policies if `call` is given. */
+export interface Job {
+  path: string;
+  call?: Call;
+}
+
+export interface Call {
+  name: string;
+  /** The part of the context that is plain data. The worker asks for the rest when a policy does. */
+  context: Omit<PolicyContext, "commands" | "files" | "facts">;
+  factValues: JsonObject;
+  factMethods: string[];
+}
+
+export interface TimedJob extends Job {
+  limitMs: number;
+}
+
+/** A policy without its function. */
+export interface Description extends Pick<Policy, "name" | "description" | "match" | "params"> {
+  examples?: Examples;
+}
+
+export interface FileContents {
+  policies: Description[];
+  /** Whole sentences, each about something in the file that does not work. */
+  mistakes: string[];
+}
+
+export type Question = { about: "commands" | "files" } | { about: "fact"; method: string; args: unknown[] };
+
+export type Answer = { value: unknown } | { error: string };
+
+/** How a job ended, when the worker lived to tell. */
+export type Outcome =
+  { kind: "done"; value: FileContents | PolicyResult } | { kind: "failed"; cause: string } | { kind: "late" };
+
+export type WorkerMessage =
+  Outcome | { kind: "question"; question: Question } | { kind: "stray"; cause: string };

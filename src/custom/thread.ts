@@ -1,0 +1,70 @@
+import type { LlmSettings } from "./llm-settings.ts";
+import { Mailbox } from "./mailbox.ts";
+import type { Answer, Outcome, Question, Start, TimedJob, WorkerMessage } from "./messages.ts";
+
+/** How long after a job's limit a worker that has not even reported being late counts as stuck. */
+const GRACE_MS = 250;
+
+/** `lost`: the worker is stuck or has ended, and cannot say whose fault that is. */
+export type Ending = Outcome | { kind: "lost"; cause: string | undefined };
+
+interface Pending {
+  answer(question: Question): Answer;
+  end(ending: Ending): void;
+}
+
+/** One worker, which does one job at a time. */
+export class PolicyThread {
+  readonly #mailbox = new Mailbox();
+  readonly #worker = new Worker(workerUrl());
+  #pending: Pending | undefined;
+  #death: Ending | undefined;
+
+  constructor(llm: LlmSettings, onStray: (cause: string) => void) {
+    const worker = this.#worker;
+    worker.addEventListener("message", ({ data }: MessageEvent<WorkerMessage>) => {
+      if (data.kind === "stray") onStray(data.cause);
+      else if (data.kind !== "question") this.#pending?.end(data);
+      else if (this.#pending) this.#mailbox.put(this.#pending.answer(data.question));
+    });
+    worker.addEventListener("error", (event) => this.#die(`it crashed (${summaryOf(event)})`));
+    worker.addEventListener("close", () => this.#die("it called process.exit"));
+    worker.postMessage({ mailbox: this.#mailbox.buffer, llm } satisfies Start);
+    // The timer of a job keeps the process alive; an idle worker must not.
+    (worker as Bun.Worker).unref();
+  }
+
+  run(job: TimedJob, answer: Pending["answer"]): Promise<Ending> {
+    if (this.#death) return Promise.resolve(this.#death);
+    return new Promise((resolve) => {
+      this.#mailbox.put(job);
+      const end = (ending: Ending) => {
+        clearTimeout(watchdog);
+        this.#pending = undefined;
+        resolve(ending);
+      };
+      const watchdog = setTimeout(() => end({ kind: "lost", cause: undefined }), job.limitMs + GRACE_MS);
+      this.#pending = { answer, end };
+    });
+  }
+
+  stop(): void {
+    this.#worker.terminate();
+  }
+
+  #die(cause: string): void {
+    this.#death ??= { kind: "lost", cause };
+    this.#pending?.end(this.#death);
+  }
+}
+
+function workerUrl(): URL {
+  // In the binary, every module lies beside the entry points.
+  const isCompiled = import.meta.url.includes("/$bunfs/");
+  return new URL(isCompiled ? "./policy-worker.ts" : "../policy-worker.ts", import.meta.url);
+}
+
+/** Bun's report of an uncaught error quotes source lines around the one that matters. */
+function summaryOf({ message }: ErrorEvent): string {
+  return message.match(/^\w*error: .*/im)?.[0] ?? message.trim();
+}

@@ -1,0 +1,87 @@
+import type { PolicyContext } from "../../engine/context.ts";
+import type { PolicyResult } from "../../engine/decision.ts";
+import { Mailbox } from "../mailbox.ts";
+import type {
+  Answer,
+  Call,
+  FileContents,
+  Outcome,
+  Question,
+  Start,
+  TimedJob,
+  WorkerMessage,
+} from "../messages.ts";
+import { provideModule } from "./api.ts";
+import { causeOf } from "./cause.ts";
+import { loadFile } from "./files.ts";
+import { llmClient } from "./llm.ts";
+import { checkedResult } from "./result.ts";
+
+// Taken before any policy runs, since a policy may replace globals.
+const send: (message: WorkerMessage) => void = postMessage;
+const startTimer = setTimeout;
+const stopTimer = clearTimeout;
+
+type Ask = (question: Question) => unknown;
+
+/** The worker's life: take a job, do it, report, and stand still until the next. */
+export async function serve(start: Start): Promise<never> {
+  const mailbox = new Mailbox(start.mailbox);
+  const ask: Ask = (question) => {
+    send({ kind: "question", question });
+    const answer = mailbox.take<Answer>();
+    if ("error" in answer) throw new Error(answer.error);
+    return answer.value;
+  };
+  let jobDeadline = 0;
+  provideModule(llmClient(start.llm, () => jobDeadline));
+  // A promise that nobody awaits must not cost the decision of the policy that is running.
+  process.on("unhandledRejection", (error) => send({ kind: "stray", cause: causeOf(error) }));
+
+  while (true) {
+    const job = mailbox.take<TimedJob>();
+    jobDeadline = performance.now() + job.limitMs;
+    send(await outcomeOf(job, ask));
+  }
+}
+
+function outcomeOf(job: TimedJob, ask: Ask): Promise<Outcome> {
+  return new Promise((resolve) => {
+    const timer = startTimer(() => resolve({ kind: "late" }), job.limitMs);
+    perform(job, ask)
+      .then(
+        (value) => resolve({ kind: "done", value }),
+        (error) => resolve({ kind: "failed", cause: causeOf(error) }),
+      )
+      .finally(() => stopTimer(timer));
+  });
+}
+
+async function perform({ path, call }: TimedJob, ask: Ask): Promise<FileContents | PolicyResult> {
+  const { policies, mistakes } = await loadFile(path);
+  if (!call) return { policies: [...policies.values()].map(({ description }) => description), mistakes };
+  const policy = policies.get(call.name);
+  if (!policy) throw "its file did not add it when loaded again";
+  return checkedResult(await policy.run(contextOf(call, ask)));
+}
+
+function contextOf({ context, factValues, factMethods }: Call, ask: Ask): PolicyContext {
+  const methods = factMethods.map((method) => [
+    method,
+    (...args: unknown[]) => ask({ about: "fact", method, args }),
+  ]);
+  let commands: PolicyContext["commands"] | undefined;
+  let files: PolicyContext["files"] | undefined;
+  return {
+    ...context,
+    facts: { ...factValues, ...Object.fromEntries(methods) },
+    get commands() {
+      commands ??= ask({ about: "commands" }) as PolicyContext["commands"];
+      return commands;
+    },
+    get files() {
+      files ??= ask({ about: "files" }) as PolicyContext["files"];
+      return files;
+    },
+  };
+}

@@ -1,0 +1,68 @@
+import type { EventName } from "failproofai";
+import type { PolicyMatch } from "../../engine/policy.ts";
+import { didYouMean } from "../../text/nearest.ts";
+import { isObject, type JsonObject } from "../../text/values.ts";
+
+const POLICY_KEYS = ["name", "description", "match", "params", "fn", "examples"];
+const MATCH_KEYS = ["events", "tools", "toolNames", "programs"];
+const COMMON_TOOLS = ["Bash", "Read", "Write", "Edit", "Grep", "Glob", "WebFetch", "WebSearch", "Agent"];
+
+export const EVENT_NAMES = [
+  "PreToolUse",
+  "PermissionRequest",
+  "PermissionDenied",
+  "PostToolUse",
+  "PostToolUseFailure",
+  "PostToolBatch",
+  "PreSkillShellCommand",
+  "UserPromptSubmit",
+  "UserPromptExpansion",
+  "Notification",
+  "MessageDisplay",
+  "Stop",
+  "StopFailure",
+  "Interrupt",
+  "SessionStart",
+  "SessionEnd",
+  "Setup",
+  "InstructionsLoaded",
+  "SubagentStart",
+  "SubagentStop",
+  "TaskCreated",
+  "TaskCompleted",
+  "TeammateIdle",
+  "PreCompact",
+  "PostCompact",
+  "PreModelSwitch",
+  "PostModelSwitch",
+  "ConfigChange",
+  "CwdChanged",
+  "FileChanged",
+  "DirectoryAdded",
+  "WorktreeCreate",
+  "WorktreeRemove",
+  "Elicitation",
+  "ElicitationResult",
+] as const satisfies EventName[];
+
+/** Slips that would leave a policy loaded, but matching other calls than its author meant. */
+export function misspellings(written: JsonObject, { events = [], tools = [] }: PolicyMatch): string[] {
+  const matchKeys = isObject(written.match) ? Object.keys(written.match) : [];
+  const unknown = (what: string, names: readonly string[], known: readonly string[]) =>
+    names
+      .filter((name) => !known.includes(name))
+      .map((name) => `"${name}" is not a known ${what}.${didYouMean(name, known)}`);
+  // Any tool name may exist, so only a familiar one in the wrong case is suspect.
+  const miscased = tools.filter((tool) =>
+    COMMON_TOOLS.some((known) => known.toLowerCase() === tool.toLowerCase()),
+  );
+  const misplaced = Object.keys(written).filter((key) => MATCH_KEYS.includes(key));
+  const slips = Object.keys(written).filter((key) => /^(match|param|example)/i.test(key));
+  return [
+    ...misplaced.map((key) => `"${key}" belongs inside match.`),
+    ...unknown("key", slips, POLICY_KEYS),
+    ...unknown("key of match", matchKeys, MATCH_KEYS),
+    ...unknown("event", events, EVENT_NAMES),
+    ...unknown("tool", miscased, COMMON_TOOLS),
+  ];
+}
