@@ -1,7 +1,19 @@
 import { claudeTranscripts } from "./claude/transcripts.ts";
+import { codexTranscripts } from "./codex/transcripts.ts";
+import { copilotTranscripts } from "./copilot/transcripts.ts";
+import { geminiTranscripts } from "./gemini/transcripts.ts";
+import { openCodeTranscripts } from "./opencode/transcripts.ts";
+import { piTranscripts } from "./pi/transcripts.ts";
 import type { AgentTranscripts, Transcript } from "./transcripts.ts";
 
-export const transcriptSources: readonly AgentTranscripts[] = [claudeTranscripts];
+export const transcriptSources: readonly AgentTranscripts[] = [
+  claudeTranscripts,
+  codexTranscripts,
+  geminiTranscripts,
+  copilotTranscripts,
+  openCodeTranscripts,
+  piTranscripts,
+];
 
 export function sourceOf({ agent }: Transcript): AgentTranscripts {
   const source = transcriptSources.find((candidate) => candidate.agent === agent);

@@ -1,5 +1,6 @@
 // A stored record may hold anything in any field. These read one field each, and never throw.
 import { isObject, type JsonObject } from "../text/values.ts";
+import type { TextItem, TextKind } from "./transcripts.ts";
 
 const LAST_VALID_TIME = 253_402_300_799_999;
 
@@ -40,6 +41,22 @@ function textOfBlock(block: unknown): string {
   const { text, type } = objectOf(block);
   if (typeof text === "string") return text;
   return type === "image" || type === "input_image" ? "[image]" : "";
+}
+
+/** A list with the item in it, or an empty one when there is no text. */
+export function said(kind: TextKind, id: string, text: string): TextItem[] {
+  return text.trim() ? [{ kind, id, text }] : [];
+}
+
+export function notice(id: string, label: string, text: string): TextItem[] {
+  return text.trim() ? [{ kind: "notice", id, label, text: text.trim() }] : [];
+}
+
+export function compaction(id: string, summary: string): TextItem[] {
+  return [
+    { kind: "compaction", id, text: "Conversation compacted" },
+    ...notice(`${id}-summary`, "Summary", summary),
+  ];
 }
 
 /** Whether an error text is one of our own refusals, whatever the agent put around it. */

@@ -1,6 +1,6 @@
-import type { ToolCall } from "../engine/event.ts";
 import type { Env } from "../state/paths.ts";
 import type { JsonObject } from "../text/values.ts";
+import type { MapTool } from "./tool-mapping.ts";
 
 /** One stored conversation: a session's own, or that of one of its subagents. */
 export interface Transcript {
@@ -14,7 +14,7 @@ export interface Transcript {
   folder?: string;
   /** Where the session started, when the records themselves do not say. */
   cwd?: string;
-  /** Bytes. With `modifiedMs`, it changes whenever the content does. */
+  /** Bytes, or rows in a database. With `modifiedMs`, it changes whenever the content does. */
   size: number;
   modifiedMs: number;
 }
@@ -42,10 +42,9 @@ export interface CallItem {
   kind: "call";
   id: string;
   callId: string;
-  /** The call as policies see it: one for each file when a patch touches several. */
-  tools: [ToolCall, ...ToolCall[]];
-  /** Where it ran, when the call names a folder of its own. May be relative. */
-  cwd?: string;
+  /** In the agent's own names. `mapTool` gives ours. */
+  name: string;
+  input: unknown;
 }
 
 /** `refused` is by a hook; `declined` is by the user or the agent's own rules. Neither ran. */
@@ -66,10 +65,14 @@ export interface ResultItem {
   id: string;
   callId: string;
   status: ResultStatus;
+  /** An error from before the call could start, such as a malformed input. */
+  notStarted?: boolean;
   /** What the model was given. */
   text: string;
   /** What a hook was given, when that differs. */
   output?: unknown;
+  /** When the call ended, if that is not the record's own time. */
+  time?: number;
   changes?: Change[];
   subagentId?: string;
   /** The file that holds all of an output too large for the transcript. */
@@ -127,6 +130,9 @@ export interface AgentTranscripts {
   agent: string;
   /** Whether a stored record never changes, so that reading can go on where it stopped. */
   appendOnly: boolean;
+  /** Tools of ours for which this agent has only the shell. */
+  lacksTools?: readonly string[];
+  mapTool: MapTool;
   root(env: Env): string;
   /** Every transcript, or those of one session. Follows no link below the root. */
   list(env: Env, sessionId?: string): Transcript[];

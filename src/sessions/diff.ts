@@ -55,7 +55,8 @@ function editScript(old: string[], fresh: string[]): DiffLine["type"][] {
   }
   const script: DiffLine["type"][] = [];
   for (let row = 0, column = 0; row < old.length || column < fresh.length; ) {
-    const removes = row < old.length && common(row + 1, column) >= common(row, column + 1);
+    const removes =
+      column === fresh.length || (row < old.length && common(row + 1, column) >= common(row, column + 1));
     const type = old[row] === fresh[column] ? "same" : removes ? "removed" : "added";
     script.push(type);
     if (type !== "added") row++;

@@ -5,6 +5,7 @@ import { clip, isObject, type JsonObject } from "../text/values.ts";
 import { changesAskedBy, diffLines } from "./diff.ts";
 import { mask, maskedLine } from "./mask.ts";
 import type { CallEntry, Diff, Entry } from "./model.ts";
+import { toolsOf } from "./tools.ts";
 import type { Row } from "./transcript-index.ts";
 
 const HEADLINE_FIELDS = [
@@ -66,22 +67,24 @@ function callFields(call: CallItem, row: Row, reader: TranscriptReader, detail: 
   const whole =
     outputFile && detail.wholeOutput ? readInside(root, outputFile, detail.characters * 4) : undefined;
 
-  const [tool] = call.tools;
+  const end = result?.time ?? record?.time;
+  const tools = toolsOf(call, row.index.transcript, row.cwd);
+  const [tool] = tools;
   const forInput = new Budget(detail.characters);
   const forOutput = new Budget(detail.characters);
   const forDiffs = new Budget(detail.characters);
   const input = shownValue(tool.input, forInput, 0) as JsonObject;
   const output = result && forOutput.take(mask(whole ?? result.text));
-  const diffs = shownDiffs(result?.changes ?? call.tools.flatMap(changesAskedBy), forDiffs);
+  const diffs = shownDiffs(result?.changes ?? tools.flatMap(changesAskedBy), forDiffs);
   return {
     kind: "call",
     toolUseId: call.callId,
     tool: maskedLine(tool.name, HEADLINE_LENGTH),
-    headline: clip(call.tools.map(headlineOf).join(", "), HEADLINE_LENGTH),
+    headline: clip(tools.map(headlineOf).join(", "), HEADLINE_LENGTH),
     input,
     status: row.status ?? "pending",
     output,
-    durationMs: record?.time && row.time ? Math.max(0, record.time - row.time) : undefined,
+    durationMs: end && row.time && end > row.time ? end - row.time : undefined,
     diffs,
     clipped:
       forInput.exceeded ||

@@ -30,7 +30,6 @@ export interface SessionSummary {
   subagents: number;
   tokens: Tokens;
   costUsd?: number;
-  bytes: number;
 }
 
 export interface ProjectSummary {

@@ -84,7 +84,7 @@ export async function* matchesIn(
 }
 
 function excerptOf(item: Item, pattern: RegExp): string | undefined {
-  const text = item.kind === "call" ? stringsIn(item.tools).join("\n") : item.text;
+  const text = item.kind === "call" ? stringsIn([item.name, item.input]).join("\n") : item.text;
   if (!pattern.test(text)) return undefined;
   // Matched again after masking, or a search could spell out a secret letter by letter.
   const shown = mask(text);

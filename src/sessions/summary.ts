@@ -64,7 +64,6 @@ export function sessionOf(parts: SummarizedTranscript[]): Session | undefined {
     subagents: sum((part) => (part.transcript.subagentId ? 1 : 0)),
     tokens: sumTokens(parts.map((part) => part.summary.tokens)),
     costUsd: own.costUsd,
-    bytes: sum((part) => part.transcript.size),
   };
   return { summary, parts };
 }

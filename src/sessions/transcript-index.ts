@@ -12,6 +12,7 @@ import { mask, maskedLine } from "./mask.ts";
 import type { CallStatus, EntryKind } from "./model.ts";
 import { isPauseDue, pause } from "./pace.ts";
 import { sumTokens, type TranscriptSummary } from "./summary.ts";
+import { toolsOf } from "./tools.ts";
 
 const TITLE_LENGTH = 120;
 
@@ -25,6 +26,8 @@ export interface Row {
   nested: boolean;
   callId?: string;
   tool?: string;
+  /** Where the agent was when it made the call. */
+  cwd?: string;
   status?: CallStatus;
   resultId?: string;
   resultPosition?: number;
@@ -41,6 +44,7 @@ export class TranscriptIndex {
   #firstPrompt: string | undefined;
   #firstCommand: string | undefined;
   #facts: Pick<TranscriptSummary, "cwd" | "branch" | "model" | "start" | "end" | "costUsd"> = {};
+  #cwd: string | undefined;
   #isInOwnFolder = false;
   #last: { position: number; fingerprint: string } | undefined;
 
@@ -109,9 +113,11 @@ export class TranscriptIndex {
       facts.end = Math.max(time, facts.end ?? time);
     }
     // A session that enters a worktree is moved to that project's folder, and belongs to it from then on.
-    if (cwd && cwd !== facts.cwd && !this.#isInOwnFolder) {
-      this.#isInOwnFolder = folderNameOf(cwd) === this.transcript.folder;
-      if (this.#isInOwnFolder || !facts.cwd) facts.cwd = cwd;
+    if (cwd && cwd !== this.#cwd) {
+      this.#cwd = cwd;
+      const isOwnFolder = folderNameOf(cwd) === this.transcript.folder;
+      if (!facts.cwd || (isOwnFolder && !this.#isInOwnFolder)) facts.cwd = cwd;
+      this.#isInOwnFolder ||= isOwnFolder;
     }
     facts.branch = branch ?? facts.branch;
     facts.model = nested ? (facts.model ?? model) : (model ?? facts.model);
@@ -140,7 +146,8 @@ export class TranscriptIndex {
     this.#rowsById.set(item.id, row);
     if (item.kind === "call") {
       row.callId = item.callId;
-      row.tool = item.tools[0].name;
+      row.cwd = this.#cwd ?? this.transcript.cwd;
+      row.tool = toolsOf(item, this.transcript, row.cwd)[0].name;
       row.status = "pending";
       this.#calls.set(item.callId, row);
     } else if (item.kind === "prompt") this.#firstPrompt ??= item.text;

@@ -1,5 +1,5 @@
 import { isObject, type JsonObject, stringOrUndefined } from "../../text/values.ts";
-import { countOf, objectOf, objectsOf, textOf, timeOf } from "../transcript-values.ts";
+import { countOf, notice, objectOf, objectsOf, textOf, timeOf } from "../transcript-values.ts";
 import type { Item, RecordContent, TextItem, Title } from "../transcripts.ts";
 import { resultOf } from "./transcript-results.ts";
 
@@ -91,8 +91,8 @@ function assistantRecord(data: JsonObject, id: string): RecordContent {
 
 function assistantItems(block: JsonObject, id: string): Item[] {
   if (block.type === "tool_use") {
-    const tool = { name: stringOrUndefined(block.name) ?? "unknown", input: objectOf(block.input) };
-    return [{ kind: "call", id, callId: stringOrUndefined(block.id) ?? id, tools: [tool] }];
+    const callId = stringOrUndefined(block.id) ?? id;
+    return [{ kind: "call", id, callId, name: textOf(block.name), input: block.input }];
   }
   const text = textOf(block.thinking ?? block.text);
   return text.trim() ? [{ kind: block.type === "thinking" ? "thinking" : "reply", id, text }] : [];
@@ -156,8 +156,4 @@ function systemItems(data: JsonObject, id: string): TextItem[] {
     default:
       return [];
   }
-}
-
-function notice(id: string, label: string, text: string): TextItem[] {
-  return text.trim() ? [{ kind: "notice", id, label, text: text.trim() }] : [];
 }

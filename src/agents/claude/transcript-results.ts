@@ -17,6 +17,7 @@ export function resultOf(block: JsonObject, record: JsonObject, id: string, outp
     id,
     callId: textOf(block.tool_use_id),
     status: block.is_error ? failureOf(record, text) : "ok",
+    notStarted: block.is_error === true && text.startsWith("<tool_use_error>"),
     text,
     output: block.is_error ? undefined : record.toolUseResult,
     changes: changesOf(details),

@@ -10,7 +10,7 @@ import {
   transcriptFile,
 } from "../transcript-files.ts";
 import { headerOf, openJsonl } from "../transcript-jsonl.ts";
-import { parseObject } from "../transcript-values.ts";
+import { objectOf, parseObject } from "../transcript-values.ts";
 import type { AgentTranscripts, Transcript } from "../transcripts.ts";
 import { claudeDir } from "./locations.ts";
 import { decodeRecord } from "./transcript-records.ts";
@@ -23,6 +23,7 @@ const NOISE = /^\{(?:"type":"api-request|"parentUuid":[^{]{0,80}"attachment":\{"
 export const claudeTranscripts: AgentTranscripts = {
   agent: "claude",
   appendOnly: true,
+  mapTool: (name, input, { cwd }) => [{ name, input: objectOf(input), cwd }],
   root: projectsDir,
   list(env, sessionId) {
     const root = projectsDir(env);

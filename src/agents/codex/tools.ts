@@ -21,7 +21,12 @@ export const mapCodexTool: MapTool = (name, input, place) => {
   if (call.name !== "Bash") return [call];
 
   const { command } = call.input;
-  const script = Array.isArray(command) ? command.map((word) => shellQuote(String(word))).join(" ") : command;
+  const script = Array.isArray(command)
+    ? command
+        .filter((word) => typeof word === "string")
+        .map(shellQuote)
+        .join(" ")
+    : command;
   const patched = typeof script === "string" ? patchesIn(script, { ...place, cwd: call.cwd }) : [];
   return [{ ...call, input: { ...call.input, command: script } }, ...patched];
 };

@@ -1,4 +1,4 @@
-import { isObject } from "../../text/values.ts";
+import { isObject, stringOrUndefined } from "../../text/values.ts";
 import { type MapTool, mapByShape, pathOfUrl, type ToolShapes } from "../tool-mapping.ts";
 
 const SHAPES: ToolShapes = {
@@ -21,7 +21,7 @@ export const mapPiTool: MapTool = (name, input, place) => {
   const joined = (field: string) =>
     edits
       .filter(isObject)
-      .map((edit) => edit[field])
+      .map((edit) => stringOrUndefined(edit[field]))
       .join("\n");
   return [{ ...call, input: { ...rest, old_string: joined("oldText"), new_string: joined("newText") } }];
 };

@@ -1,0 +1,137 @@
+import { type JsonObject, stringOrUndefined } from "../../text/values.ts";
+import { PATCH_START } from "../patch.ts";
+import { pathOfUrl } from "../tool-mapping.ts";
+import {
+  compaction,
+  countOf,
+  notice,
+  objectOf,
+  parseObject,
+  said,
+  textOf,
+  timeOf,
+} from "../transcript-values.ts";
+import type { Item, RecordContent, ResultStatus } from "../transcripts.ts";
+
+/** What Codex itself puts before the model in the user's name. */
+const CLIENT_TEXT =
+  /^(?:<(?:environment_context|user_instructions|skill|turn_aborted)\b|# AGENTS\.md instructions)/;
+const REFUSED = /^(?:Script failed\n(?:.*\n){1,5})?(?:Command|Tool call) blocked by PreToolUse hook/;
+const DECLINED = /^.{0,40}(?:rejected by user|aborted by user|patch rejected|approval policy is)/;
+const FAILED =
+  /^(?:Script failed|apply_patch verification failed|(?:.*\n){0,2}(?:Process exited with code|Exit code:) [1-9-])/;
+
+export function decodeRecord(data: JsonObject, fallbackId: string): RecordContent | undefined {
+  const payload = objectOf(data.payload);
+  const time = timeOf(data.timestamp);
+  const cwd = stringOrUndefined(payload.cwd);
+  switch (data.type) {
+    case "session_meta":
+      return { items: [], time, cwd, branch: stringOrUndefined(objectOf(payload.git).branch) };
+    case "turn_context":
+      return { items: [], time, cwd, model: stringOrUndefined(payload.model) };
+    case "response_item":
+      return { items: responseItems(payload, fallbackId), time };
+    case "compacted":
+      return { items: compaction(fallbackId, textOf(payload.message)), time };
+    case "event_msg":
+      if (payload.type === "token_count")
+        return usageRecord(objectOf(objectOf(payload.info).total_token_usage));
+      return payload.type === "item_completed"
+        ? { items: scriptedItems(objectOf(payload.item)), time }
+        : undefined;
+    default:
+      return undefined;
+  }
+}
+
+function responseItems(payload: JsonObject, fallbackId: string): Item[] {
+  const callId = textOf(payload.call_id);
+  const turn = textOf(objectOf(payload.internal_chat_message_metadata_passthrough).turn_id);
+  // A fork copies a call with its turn, so these two name it in both files.
+  const id = callId && turn ? `${turn}-${callId}` : fallbackId;
+  const name = textOf(payload.name);
+  switch (payload.type) {
+    case "message":
+      return messageItems(payload.role, textOf(payload.content), fallbackId);
+    case "reasoning":
+      return said("thinking", fallbackId, textOf(payload.summary) || textOf(payload.content));
+    case "function_call":
+      return [{ kind: "call", id, callId, name, input: parseObject(payload.arguments) }];
+    case "custom_tool_call": {
+      const input = name === "apply_patch" ? payload.input : { code: payload.input };
+      return [{ kind: "call", id, callId, name, input }];
+    }
+    case "function_call_output":
+    case "custom_tool_call_output": {
+      const text = textOf(payload.output);
+      return [{ kind: "result", id: fallbackId, callId, status: statusOf(text), text }];
+    }
+    default:
+      return [];
+  }
+}
+
+function messageItems(role: unknown, text: string, id: string): Item[] {
+  if (role === "assistant") return said("reply", id, text);
+  if (role !== "user" || CLIENT_TEXT.test(text)) return [];
+  if (!text.startsWith("<hook_prompt")) return said("prompt", id, text);
+  return notice(id, "Sent back", text.replace(/<\/?hook_prompt[^<>]*>/g, ""));
+}
+
+function statusOf(text: string): ResultStatus {
+  const opening = text.slice(0, 400);
+  if (REFUSED.test(opening)) return "refused";
+  if (DECLINED.test(opening)) return "declined";
+  return FAILED.test(opening) ? "error" : "ok";
+}
+
+/** The counts are running totals, so each replaces the one before. */
+function usageRecord(total: JsonObject): RecordContent | undefined {
+  if (total.input_tokens === undefined) return undefined;
+  const cacheRead = countOf(total.cached_input_tokens);
+  const cacheWrite = countOf(total.cache_write_input_tokens);
+  const input = Math.max(0, countOf(total.input_tokens) - cacheRead - cacheWrite);
+  const tokens = { input, output: countOf(total.output_tokens), cacheRead, cacheWrite };
+  return { items: [], usage: { messageId: "total", tokens } };
+}
+
+/** In code mode the model writes a script, and the calls that the script makes are recorded only as these events. */
+function scriptedItems(item: JsonObject): Item[] {
+  const id = textOf(item.id);
+  const call = id.startsWith("exec-") ? scriptedCall(item) : undefined;
+  if (!call) return [];
+  const failed = item.status === "failed" || Boolean(item.exit_code);
+  const status = item.status === "declined" ? "declined" : failed ? "error" : "ok";
+  return [
+    { kind: "call", id, callId: id, ...call },
+    { kind: "result", id, callId: id, status, text: textOf(item.aggregated_output ?? item.stdout) },
+  ];
+}
+
+function scriptedCall({
+  type,
+  command,
+  cwd,
+  changes,
+}: JsonObject): { name: string; input: unknown } | undefined {
+  if (type === "FileChange") return { name: "apply_patch", input: patchOf(objectOf(changes)) };
+  if (type !== "CommandExecution") return undefined;
+  const isScript = Array.isArray(command) && (command[1] === "-lc" || command[1] === "-c");
+  return {
+    name: "exec_command",
+    input: { cmd: isScript ? command[2] : command, workdir: pathOfUrl(textOf(cwd)) },
+  };
+}
+
+function patchOf(changes: JsonObject): string {
+  const files = Object.entries(changes).map(([path, change]) => {
+    const { type, content, unified_diff, move_path } = objectOf(change);
+    if (type === "delete") return `*** Delete File: ${path}`;
+    if (type === "add")
+      return `*** Add File: ${path}\n+${textOf(content).replace(/\n$/, "").replaceAll("\n", "\n+")}`;
+    const move = move_path ? `*** Move to: ${textOf(move_path)}\n` : "";
+    return `*** Update File: ${path}\n${move}${textOf(unified_diff)}`;
+  });
+  return [PATCH_START, ...files].join("\n");
+}

@@ -1,0 +1,35 @@
+import { join } from "node:path";
+import type { Env } from "../../state/paths.ts";
+import { downloadJsonl, filesBelow, transcriptFile } from "../transcript-files.ts";
+import { openJsonl } from "../transcript-jsonl.ts";
+import type { AgentTranscripts } from "../transcripts.ts";
+import { codexDir } from "./locations.ts";
+import { mapCodexTool } from "./tools.ts";
+import { decodeRecord } from "./transcript-records.ts";
+
+const FILE_NAME = /\/rollout-(?:\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-)?([^/]+)\.jsonl$/;
+/** Year, month and day. */
+const FOLDER_LEVELS = 3;
+
+export const codexTranscripts: AgentTranscripts = {
+  agent: "codex",
+  appendOnly: true,
+  lacksTools: ["Read"],
+  mapTool: mapCodexTool,
+  root: sessionsDir,
+  list(env, only) {
+    const root = sessionsDir(env);
+    return filesBelow(root, FOLDER_LEVELS).flatMap((path) => {
+      const sessionId = FILE_NAME.exec(path)?.[1];
+      return sessionId && sessionId === (only ?? sessionId)
+        ? transcriptFile({ agent: "codex", root, path, sessionId })
+        : [];
+    });
+  },
+  open: (transcript) => openJsonl(transcript, decodeRecord),
+  original: downloadJsonl,
+};
+
+function sessionsDir(env: Env): string {
+  return join(codexDir(env), "sessions");
+}

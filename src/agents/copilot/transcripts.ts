@@ -1,0 +1,93 @@
+import { join } from "node:path";
+import type { Env } from "../../state/paths.ts";
+import { type JsonObject, stringOrUndefined } from "../../text/values.ts";
+import { downloadJsonl, foldersIn, transcriptFile } from "../transcript-files.ts";
+import { openJsonl } from "../transcript-jsonl.ts";
+import { compaction, countOf, notice, objectOf, said, textOf, timeOf } from "../transcript-values.ts";
+import type { AgentTranscripts, RecordContent, ResultItem } from "../transcripts.ts";
+import { copilotDir } from "./locations.ts";
+import { mapCopilotTool } from "./tools.ts";
+
+export const copilotTranscripts: AgentTranscripts = {
+  agent: "copilot",
+  appendOnly: true,
+  mapTool: mapCopilotTool,
+  root: sessionsDir,
+  list(env, only) {
+    const root = sessionsDir(env);
+    return foldersIn(root)
+      .filter((sessionId) => sessionId === (only ?? sessionId))
+      .flatMap((sessionId) =>
+        transcriptFile({ agent: "copilot", root, sessionId, path: join(root, sessionId, "events.jsonl") }),
+      );
+  },
+  open: (transcript) => openJsonl(transcript, decodeRecord),
+  original: downloadJsonl,
+};
+
+function sessionsDir(env: Env): string {
+  return join(copilotDir(env), "session-state");
+}
+
+function decodeRecord(event: JsonObject, fallbackId: string): RecordContent | undefined {
+  const data = objectOf(event.data);
+  const content = contentOf(event.type, data, stringOrUndefined(event.id) ?? fallbackId);
+  const nested = Boolean(event.agentId ?? data.parentToolCallId);
+  return content && { ...content, time: timeOf(event.timestamp), nested };
+}
+
+function contentOf(type: unknown, data: JsonObject, id: string): RecordContent | undefined {
+  const callId = textOf(data.toolCallId);
+  switch (type) {
+    case "session.start":
+    case "session.resume":
+    case "session.context_changed": {
+      const { cwd, branch } = objectOf(data.context ?? data);
+      return { items: [], cwd: stringOrUndefined(cwd), branch: stringOrUndefined(branch) };
+    }
+    case "user.message":
+      return { items: said("prompt", id, textOf(data.content)) };
+    case "assistant.message": {
+      const thinking = said("thinking", `${id}-thinking`, textOf(data.reasoningText));
+      return {
+        items: [...thinking, ...said("reply", id, textOf(data.content))],
+        model: stringOrUndefined(data.model),
+      };
+    }
+    case "tool.execution_start":
+      return { items: [{ kind: "call", id, callId, name: textOf(data.toolName), input: data.arguments }] };
+    case "tool.execution_complete":
+      return { items: [{ kind: "result", id, callId, ...outcomeOf(data) }] };
+    case "session.usage_record":
+      return usageRecord(objectOf(data.usage), id);
+    case "session.compaction_complete":
+      return { items: compaction(id, textOf(data.summaryContent)) };
+    case "session.error":
+      return { items: notice(id, "API error", textOf(data.message)) };
+    default:
+      return undefined;
+  }
+}
+
+function outcomeOf({
+  success,
+  result,
+  error,
+  shellExecution,
+}: JsonObject): Pick<ResultItem, "status" | "text"> {
+  const { message, code } = objectOf(error);
+  const text = textOf(objectOf(result).content) || textOf(message);
+  if (success) return { status: objectOf(shellExecution).exitCode ? "error" : "ok", text };
+  if (code !== "denied" && code !== "rejected") return { status: "error", text };
+  return { status: text.startsWith("Denied by preToolUse hook") ? "refused" : "declined", text };
+}
+
+function usageRecord(usage: JsonObject, messageId: string): RecordContent {
+  const cacheRead = countOf(usage.cacheReadTokens);
+  const cacheWrite = countOf(usage.cacheWriteTokens);
+  const input = Math.max(0, countOf(usage.inputTokens) - cacheRead - cacheWrite);
+  return {
+    items: [],
+    usage: { messageId, tokens: { input, output: countOf(usage.outputTokens), cacheRead, cacheWrite } },
+  };
+}

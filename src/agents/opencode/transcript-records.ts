@@ -1,0 +1,76 @@
+import { type JsonObject, stringOrUndefined } from "../../text/values.ts";
+import {
+  compaction,
+  countOf,
+  isOurRefusal,
+  notice,
+  objectOf,
+  parseObject,
+  said,
+  textOf,
+  timeOf,
+} from "../transcript-values.ts";
+import type { Item, RecordContent, ResultStatus } from "../transcripts.ts";
+
+const DECLINED = /^(?:Error: )?The user (?:rejected permission|has specified a rule)/;
+
+/** `row` has the part's id and time, and the message that it belongs to. */
+export function decodePart(part: JsonObject, row: JsonObject): RecordContent {
+  const message = parseObject(row.message) ?? {};
+  const { input, output, reasoning, cache } = objectOf(message.tokens);
+  const tokens = {
+    input: countOf(input),
+    output: countOf(output) + countOf(reasoning),
+    cacheRead: countOf(objectOf(cache).read),
+    cacheWrite: countOf(objectOf(cache).write),
+  };
+  return {
+    items: itemsOf(part, textOf(row.id), message.role === "user"),
+    time: timeOf(row.created),
+    model: stringOrUndefined(message.modelID),
+    usage: { messageId: textOf(row.messageId), tokens },
+  };
+}
+
+function itemsOf(part: JsonObject, id: string, byUser: boolean): Item[] {
+  const text = textOf(part.text);
+  switch (part.type) {
+    case "text":
+      return part.synthetic ? notice(id, "Context", text) : said(byUser ? "prompt" : "reply", id, text);
+    case "reasoning":
+      return said("thinking", id, text);
+    case "compaction":
+      return compaction(id, "");
+    case "tool":
+      return toolItems(part, id);
+    default:
+      return [];
+  }
+}
+
+function toolItems(part: JsonObject, id: string): Item[] {
+  const { status, input, output, error, metadata, time } = objectOf(part.state);
+  const callId = stringOrUndefined(part.callID) ?? id;
+  const call: Item = { kind: "call", id, callId, name: textOf(part.tool), input };
+  if (status !== "completed" && status !== "error") return [call];
+  const text = textOf(output ?? error);
+  const { exit, sessionId } = objectOf(metadata);
+  return [
+    call,
+    {
+      kind: "result",
+      id,
+      callId,
+      status: status === "error" ? failureOf(text) : exit ? "error" : "ok",
+      text,
+      time: timeOf(objectOf(time).end),
+      subagentId: stringOrUndefined(sessionId),
+    },
+  ];
+}
+
+/** OpenCode records a blocked call like any failed one. */
+function failureOf(text: string): ResultStatus {
+  if (isOurRefusal(text)) return "refused";
+  return DECLINED.test(text) ? "declined" : "error";
+}
