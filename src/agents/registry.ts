@@ -16,7 +16,26 @@ export const DEFAULT_AGENT: Agent = {
   settings: async () => (await import("./claude/settings.ts")).claudeSettings,
 };
 
-export const AGENTS: readonly Agent[] = [DEFAULT_AGENT];
+export const AGENTS: readonly Agent[] = [
+  DEFAULT_AGENT,
+  { id: "codex", label: "Codex", settings: async () => (await import("./codex/settings.ts")).codexSettings },
+  {
+    id: "gemini",
+    label: "Gemini CLI",
+    settings: async () => (await import("./gemini/settings.ts")).geminiSettings,
+  },
+  {
+    id: "copilot",
+    label: "Copilot CLI",
+    settings: async () => (await import("./copilot/settings.ts")).copilotSettings,
+  },
+  {
+    id: "opencode",
+    label: "OpenCode",
+    settings: async () => (await import("./opencode/settings.ts")).openCodeSettings,
+  },
+  { id: "pi", label: "Pi", settings: async () => (await import("./pi/settings.ts")).piSettings },
+];
 
 export function agentNamed(name: string): Agent {
   const id = name.trim().toLowerCase();

@@ -1,0 +1,81 @@
+import { dirname, join } from "node:path";
+import { isWithin } from "../../shell/paths.ts";
+import {
+  isClientPresent,
+  nativeEventsAmong,
+  readClientJson,
+  realFolder,
+  startedBelowProject,
+  valueAt,
+} from "../client-config.ts";
+import { callsOurHook, PROGRAM_NAME } from "../hook-command.ts";
+import { jsonHookFile } from "../json-hook-file.ts";
+import type { AgentSettings, Diagnosis, Installation, Workplace } from "../settings.ts";
+import { geminiDir, geminiTrustFile } from "./locations.ts";
+import { GEMINI_EVENTS } from "./protocol.ts";
+
+const TRUST_STEP = "Start gemini in the folder and trust it (/permissions).";
+
+export const geminiSettings: AgentSettings = {
+  ...jsonHookFile({
+    cli: "gemini",
+    commandKey: "command",
+    group: {},
+    allowsComments: true,
+    // Gemini counts in milliseconds.
+    options: () => ({ name: PROGRAM_NAME, timeout: 60_000 }),
+    isLegacy: () => false,
+  }),
+  path(scope, { env, project }) {
+    if (scope === "local") return undefined;
+    return join(scope === "user" ? geminiDir(env) : join(project, ".gemini"), "settings.json");
+  },
+  isPresent: (env) => isClientPresent("gemini", geminiDir(env), env),
+  nativeEvents: (events) => nativeEventsAmong(GEMINI_EVENTS, events),
+  trustSteps: (_scope, place) =>
+    isTrusted(place) ? [] : [`Gemini CLI runs hooks only in folders that you trust. ${TRUST_STEP}`],
+  diagnose: (installations, place) => [
+    ...installations.flatMap(switchedOff),
+    ...startedBelowProject("Gemini CLI", installations, place),
+    ...(isTrusted(place) ? [] : [untrusted(installations, place)]),
+  ],
+  probe: (command, cwd) => ({
+    event: "BeforeTool",
+    payload: { hook_event_name: "BeforeTool", cwd, tool_name: "run_shell_command", tool_input: { command } },
+  }),
+};
+
+/** The longest rule that covers the folder counts. */
+function isTrusted({ env, cwd }: Workplace): boolean {
+  if (env.GEMINI_CLI_TRUST_WORKSPACE === "true") return true;
+  const settings = readClientJson(join(geminiDir(env), "settings.json"));
+  if (valueAt(settings, "security", "folderTrust", "enabled") === false) return true;
+  const [rule] = Object.entries(readClientJson(geminiTrustFile(env)))
+    .filter(([path, level]) =>
+      isWithin(realFolder(cwd), realFolder(level === "TRUST_PARENT" ? dirname(path) : path)),
+    )
+    .sort(([a], [b]) => b.length - a.length);
+  return rule?.[1] === "TRUST_FOLDER" || rule?.[1] === "TRUST_PARENT";
+}
+
+/** With the user's hooks alone, Gemini may never be started in this folder, and it asks when it is. */
+function untrusted(installations: readonly Installation[], { cwd }: Workplace): Diagnosis {
+  const isForProject = installations.some(({ scope, hooks }) => scope === "project" && hooks.length > 0);
+  return {
+    level: isForProject ? "error" : "warning",
+    message: `Gemini CLI does not trust ${cwd}, and runs no hooks in a folder that it does not trust.`,
+    fix: TRUST_STEP,
+  };
+}
+
+function switchedOff({ path }: Installation): Diagnosis[] {
+  const { hooksConfig } = readClientJson(path);
+  if (valueAt(hooksConfig, "enabled") === false) {
+    const message = `${path} switches Gemini CLI's hooks off.`;
+    return [{ level: "error", message, fix: 'Remove "enabled": false from its "hooksConfig".' }];
+  }
+  const disabled = [valueAt(hooksConfig, "disabled")].flat();
+  if (!disabled.some((name) => name === PROGRAM_NAME || callsOurHook(String(name)))) return [];
+  const message = `${path} lists our hook as disabled.`;
+  return [{ level: "error", message, fix: 'Remove it from "disabled" in its "hooksConfig".' }];
+}
