@@ -27,6 +27,7 @@ export function analyze(script: string, environment: ShellEnvironment): Command[
     pipedFrom: [],
     pipedTo: [],
     background: false,
+    inLoop: false,
   });
   for (const walkLater of analysis.deferred) walkLater();
   return commands;

@@ -40,6 +40,8 @@ export interface Command {
   pipedTo: readonly Command[];
   /** Whether it is started with `&`. */
   background: boolean;
+  /** Whether a `while`, `until` or `for` repeats it. */
+  inLoop: boolean;
   /** Whether it only asks for `--help` or `--version`. */
   helpOnly: boolean;
   /** Commands whose output it would run as code. */

@@ -46,6 +46,7 @@ export interface Frame {
   pipedFrom: readonly Command[];
   pipedTo: readonly Command[];
   background: boolean;
+  inLoop: boolean;
 }
 
 export function nested(frame: Frame, changes?: Partial<Frame>): Frame {

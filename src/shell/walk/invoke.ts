@@ -39,6 +39,7 @@ export function invoke(
     pipedFrom: frame.pipedFrom,
     pipedTo: frame.pipedTo,
     background: frame.background,
+    inLoop: frame.inLoop,
     helpOnly: false,
     codeFrom: name ? analysis.marks.wholeSources(name) : [],
     remote: [],

@@ -84,8 +84,8 @@ export function walk(node: Statement["command"] | CompoundList, frame: Frame): v
       );
       break;
     case "While":
-      walk(node.clause, nested(frame));
-      walk(node.body, nested(frame));
+      walk(node.clause, nested(frame, { inLoop: true }));
+      walk(node.body, nested(frame, { inLoop: true }));
       break;
     case "For":
     case "Select":
@@ -94,7 +94,7 @@ export function walk(node: Statement["command"] | CompoundList, frame: Frame): v
     case "ArithmeticFor":
       for (const part of [node.initialize, node.test, node.update])
         if (part) walkSubstitutionsIn(part, frame);
-      walk(node.body, nested(frame));
+      walk(node.body, nested(frame, { inLoop: true }));
       break;
     case "Function":
       defineFunction(node, frame);
@@ -144,6 +144,6 @@ function walkLoop({ name, wordlist, body }: For | Select, frame: Frame): void {
 
   for (const item of isFollowed ? items : [undefined]) {
     scope.set(name.value, item === undefined ? undefined : [item]);
-    walk(body, nested(frame));
+    walk(body, nested(frame, { inLoop: true }));
   }
 }
