@@ -1,0 +1,23 @@
+import { parseSettings } from "../agents/json-hook-file.ts";
+import type { Workplace } from "../agents/settings.ts";
+import type { Scope } from "../config/scope.ts";
+import { editFile } from "../state/edit-file.ts";
+import type { JsonObject } from "../text/values.ts";
+import type { Change } from "./change.ts";
+import { keepOutOfGit } from "./git-exclude.ts";
+import { configPathAt } from "./workplace.ts";
+
+/** From the text of a config file, and what it holds, to its new text. It may be called more than once. */
+export type ConfigEdit = (text: string, json: JsonObject) => string;
+
+/** Edits one scope's config. A file that does not parse is left alone, and none is created for no change. */
+export function editConfig(scope: Scope, place: Workplace, edit: ConfigEdit): Change {
+  const path = configPathAt(scope, place);
+  const changed = editFile(
+    path,
+    (text) => edit(text ?? "", parseSettings(text ?? "", { allowsComments: true })) || text,
+    // These two may come to hold an API key.
+    { isPrivate: scope !== "project" },
+  );
+  return { files: [{ path, changed }], notes: scope === "local" ? keepOutOfGit(path, place.env) : [] };
+}

@@ -1,0 +1,37 @@
+import type { Config } from "../config/load.ts";
+import { type CustomFile, findCustomFiles } from "../custom/discover.ts";
+import { type CustomPolicy, loadCustomPolicies } from "../custom/load.ts";
+import type { Problem } from "../engine/problem.ts";
+import type { Env } from "../state/paths.ts";
+import { UsageError } from "../text/usage-error.ts";
+
+export interface CustomInventory {
+  files: CustomFile[];
+  /** Descriptions only: their worker has ended. */
+  policies: CustomPolicy[];
+  problems: Problem[];
+}
+
+/** Runs the custom files in force to learn what they add. With `builtinsOnly` it only lists the files. */
+export async function customPoliciesAt(
+  config: Config,
+  env: Env,
+  { builtinsOnly = false } = {},
+): Promise<CustomInventory> {
+  const { files, problems } = findCustomFiles(config);
+  const loaded = await describe(builtinsOnly ? [] : files, config, env);
+  return { files, policies: loaded.policies, problems: [...problems, ...loaded.problems] };
+}
+
+/** The policies of a file that is about to be installed. Throws when it would not work. */
+export async function checkCustomFile(path: string, config: Config, env: Env): Promise<CustomPolicy[]> {
+  const { policies, problems } = await describe([{ path, source: "custom" }], config, env);
+  if (problems.length > 0) throw new UsageError(problems.map(({ message }) => message).join("\n"));
+  return policies;
+}
+
+async function describe(files: CustomFile[], { llm }: Config, env: Env) {
+  const { policies, problems, close } = await loadCustomPolicies(files, { env, llm });
+  close();
+  return { policies, problems };
+}

@@ -1,0 +1,78 @@
+import type { Workplace } from "../agents/settings.ts";
+import { removeJson, setJson } from "../config/json-edit.ts";
+import type { Config } from "../config/load.ts";
+import { canonicalName } from "../config/names.ts";
+import type { Scope } from "../config/scope.ts";
+import { type Change, combine } from "./change.ts";
+import { editConfig } from "./config-edit.ts";
+import { builtinNames, defaultNames } from "./names.ts";
+import { configAt } from "./workplace.ts";
+
+export interface Switches {
+  on?: readonly string[];
+  off?: readonly string[];
+  /** Nobody relies on the defaults yet, so the first list holds only what is switched on. */
+  startEmpty?: boolean;
+}
+
+/** Switches built-ins on and off in one scope. The first list takes over the defaults that it would end. */
+export async function switchPolicies(scope: Scope, place: Workplace, switches: Switches): Promise<Change> {
+  const on = builtinNames(switches.on ?? []);
+  const off = builtinNames(switches.off ?? []);
+  const implied = defaultsApply(scope, await configAt(place)) ? defaultNames() : [];
+  const others = implied.filter((name) => !on.includes(name) && !off.includes(name));
+
+  let isFirstList = false;
+  const saved = editConfig(scope, place, (text, { enabledPolicies: list }) => {
+    isFirstList = list === undefined && (on.length > 0 || off.some((name) => implied.includes(name)));
+    if (list !== undefined) return editList(text, list, on, off);
+    if (!isFirstList) return text;
+    return setJson(text, ["enabledPolicies"], builtinNames(switches.startEmpty ? on : [...others, ...on]));
+  });
+
+  const config = await configAt(place);
+  const notes = off.flatMap((name) => whyStillOn(name, config));
+  if (isFirstList && others.length > 0) {
+    notes.push(
+      switches.startEmpty
+        ? `A list replaces the default policies, so the other ${others.length} are off. To add them, run: failproofai policies --install${scopeOption(scope)}`
+        : `The ${others.length} other default policies were in force, so they are in the list too.`,
+    );
+  }
+  return combine(saved, { files: [], notes });
+}
+
+/** The built-ins that this scope switches on, counting the defaults while they stand in for its list. */
+export function enabledIn(scope: Scope, config: Config): string[] {
+  const list = config.files.find((file) => file.scope === scope)?.data.enabledPolicies;
+  return list?.map(canonicalName) ?? (defaultsApply(scope, config) ? defaultNames() : []);
+}
+
+export function scopeOption(scope: Scope): string {
+  return scope === "user" ? "" : ` --scope ${scope}`;
+}
+
+/** For the user scope this project's lists do not count: the defaults still apply in every other folder. */
+function defaultsApply(scope: Scope, { files }: Config): boolean {
+  return !files.some((file) => file.data.enabledPolicies && (scope !== "user" || file.scope === "user"));
+}
+
+function editList(original: string, list: unknown, on: string[], off: string[]): string {
+  if (!Array.isArray(list) || list.some((name) => typeof name !== "string")) {
+    throw new Error('"enabledPolicies" must be a list of strings');
+  }
+  const listed = list.map(canonicalName);
+  let text = original;
+  for (const name of on) if (!listed.includes(name)) text = setJson(text, ["enabledPolicies", Infinity], name);
+  for (const [index, name] of [...listed.entries()].reverse()) {
+    if (off.includes(name)) text = removeJson(text, ["enabledPolicies", index]);
+  }
+  return text;
+}
+
+function whyStillOn(name: string, config: Config): string[] {
+  const scopes = config.enabled.get(name);
+  if (!scopes) return [];
+  if (scopes.length === 0) return [`${name} is still on here: it is a default, and a config file is broken.`];
+  return [`${name} is still on here, through the ${scopes.join(" and the ")} scope.`];
+}

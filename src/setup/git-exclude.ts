@@ -1,0 +1,32 @@
+import { basename, dirname, resolve } from "node:path";
+import { runProgram } from "../facts/subprocess.ts";
+import { editFile } from "../state/edit-file.ts";
+import type { Env } from "../state/paths.ts";
+import { messageOf } from "../text/values.ts";
+
+/** Whether `path` is in a repository that would let it be committed. */
+export function isVisibleToGit(path: string, env: Env): boolean {
+  return git(["check-ignore", "--quiet", path], path, env).exitCode === 1;
+}
+
+/** Uses the clone's own exclude list, so that the project has nothing new to commit. Returns notes for the user. */
+export function keepOutOfGit(path: string, env: Env): string[] {
+  if (!isVisibleToGit(path, env)) return [];
+  const list = resolve(dirname(path), git(["rev-parse", "--git-path", "info/exclude"], path, env).stdout.trim());
+  const pattern = `**/${basename(dirname(path))}/${basename(path)}`;
+  try {
+    editFile(list, (text = "") => {
+      if (text.split(/\r?\n/).includes(pattern)) return text;
+      return `${text}${text === "" || text.endsWith("\n") ? "" : "\n"}${pattern}\n`;
+    });
+  } catch (error) {
+    return [`${path} could not be kept out of git: ${messageOf(error)}`];
+  }
+  return isVisibleToGit(path, env) ? [`${path} is meant for you alone, but git tracks it.`] : [];
+}
+
+function git(args: string[], beside: string, env: Env) {
+  // A repository's config can name a monitor program, which git would run.
+  const argv = ["git", "-c", "core.fsmonitor=false", ...args];
+  return runProgram(argv, { cwd: dirname(beside), env, timeoutMs: 5000 });
+}

@@ -1,0 +1,103 @@
+import { builtinPolicies } from "../../policies/catalog.ts";
+import { PROGRAM_NAME } from "../agents/hook-command.ts";
+import { AGENTS, type Agent, DEFAULT_AGENT } from "../agents/registry.ts";
+import type { AgentSettings, HookPlan, Installation, Workplace } from "../agents/settings.ts";
+import type { Scope } from "../config/scope.ts";
+import type { Policy } from "../engine/policy.ts";
+import { type Edit, editFile, readUserFile, wouldChange } from "../state/edit-file.ts";
+import { messageOf } from "../text/values.ts";
+import type { FileChange } from "./change.ts";
+import { scopesAt } from "./workplace.ts";
+
+/** What custom policies most often want, so that adding one rarely needs a reinstall. */
+const COMMON_EVENTS = ["SessionStart", "SessionEnd", "UserPromptSubmit", "Notification", "Stop", "SubagentStop"];
+const TOOL_EVENTS = ["PreToolUse", "PostToolUse"];
+
+export interface AgentStatus {
+  agent: Agent;
+  settings: AgentSettings;
+  isPresent: boolean;
+  /** One for each scope that the agent has here, with or without hooks of ours. */
+  installations: Installation[];
+}
+
+/** Our hooks in one agent's settings file. */
+export interface HookChange extends FileChange {
+  agent: string;
+  label: string;
+  scope: Scope;
+}
+
+/** Reads every agent's settings. Runs nothing, and never throws. */
+export function inspectAgents(place: Workplace, agents = AGENTS): Promise<AgentStatus[]> {
+  return Promise.all(
+    agents.map(async (agent) => {
+      const settings = await agent.settings();
+      const installations = scopesAt(place).flatMap((scope) => {
+        const path = settings.path(scope, place);
+        return path ? [inspectFile(settings, scope, path)] : [];
+      });
+      return { agent, settings, isPresent: settings.isPresent(place.env), installations };
+    }),
+  );
+}
+
+export function hasHooks({ installations }: AgentStatus): boolean {
+  return installations.some(({ hooks }) => hooks.length > 0);
+}
+
+/** The agents in use on this machine that have this scope, or else Claude Code. */
+export async function detectAgents(scope: Scope, place: Workplace): Promise<Agent[]> {
+  const found = (await inspectAgents(place)).filter(
+    (status) => (status.isPresent || hasHooks(status)) && status.settings.path(scope, place),
+  );
+  return found.length > 0 ? found.map(({ agent }) => agent) : [DEFAULT_AGENT];
+}
+
+/** Every built-in counts, on or off, so that switching one on later needs no reinstall. */
+export function eventsToRegister(custom: readonly Pick<Policy, "match">[]): string[] {
+  const named = [...builtinPolicies, ...custom].flatMap((policy) => policy.match.events ?? []);
+  return [...new Set([...TOOL_EVENTS, ...named, ...COMMON_EVENTS])];
+}
+
+/** Checks that the hooks can be written to `path`, and returns the function that writes them. */
+export function prepareHooks(
+  settings: AgentSettings,
+  path: string,
+  { scope, events }: Omit<HookPlan, "program">,
+): () => boolean {
+  const program = scope === "project" ? PROGRAM_NAME : process.execPath;
+  const edit: Edit = (text) => settings.install(text, { scope, program, events });
+  wouldChange(path, edit);
+  return () => editFile(path, edit);
+}
+
+/** Takes out our entries and leaves the config. A file that cannot be edited does not stop the others. */
+export async function removeHooks(
+  scopes: readonly Scope[],
+  place: Workplace,
+  agents = AGENTS,
+): Promise<{ removed: HookChange[]; failures: string[] }> {
+  const removed: HookChange[] = [];
+  const failures: string[] = [];
+  for (const { agent, settings, installations } of await inspectAgents(place, agents)) {
+    for (const { scope, path } of installations.filter(({ scope }) => scopes.includes(scope))) {
+      try {
+        const changed = editFile(path, (text) => text && settings.uninstall(text));
+        if (changed) removed.push({ agent: agent.id, label: agent.label, scope, path, changed });
+      } catch (error) {
+        failures.push(messageOf(error));
+      }
+    }
+  }
+  return { removed, failures };
+}
+
+function inspectFile(settings: AgentSettings, scope: Scope, path: string): Installation {
+  try {
+    const text = readUserFile(path);
+    return { scope, path, hooks: text === undefined ? [] : settings.inspect(text) };
+  } catch (error) {
+    return { scope, path, hooks: [], unreadable: messageOf(error) };
+  }
+}

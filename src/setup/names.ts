@@ -1,0 +1,26 @@
+import { builtinPolicies } from "../../policies/catalog.ts";
+import { canonicalName, isCustomName } from "../config/names.ts";
+import { didYouMean } from "../text/nearest.ts";
+import { UsageError } from "../text/usage-error.ts";
+
+export function defaultNames(): string[] {
+  return builtinPolicies.filter((policy) => policy.defaultOn).map((policy) => policy.name);
+}
+
+/** The built-ins that the user means, in the catalog's order. `all` is every one. Throws on an unknown name. */
+export function builtinNames(typed: readonly string[]): string[] {
+  const known = builtinPolicies.map((policy) => policy.name);
+  const names = typed.map(canonicalName);
+  const unknown = names.filter((name) => name !== "all" && !known.includes(name));
+  if (unknown.length > 0) throw unknownPolicies(unknown, known);
+  return known.filter((name) => names.includes(name) || names.includes("all"));
+}
+
+export function unknownPolicies(names: readonly string[], known: readonly string[]): UsageError {
+  const lines = names.map((name) =>
+    isCustomName(name) && !known.some(isCustomName)
+      ? `"${name}" is not a built-in. A custom policy is on while its file is in place.`
+      : `Unknown policy "${name}".${didYouMean(name, known)}`,
+  );
+  return new UsageError([...lines, "To see them all, run: failproofai policies"].join("\n"));
+}
