@@ -4,16 +4,20 @@ import { UsageError } from "../text/usage-error.ts";
 import { messageOf } from "../text/values.ts";
 import { registerCompletions } from "./commands/completions.ts";
 import { registerDashboard } from "./commands/dashboard.ts";
+import { registerDoctor } from "./commands/doctor.ts";
 import { registerExplain } from "./commands/explain.ts";
 import { registerLogs } from "./commands/logs.ts";
 import { registerAllow, registerPause, registerResume } from "./commands/overrides.ts";
+import { registerPolicies } from "./commands/policies.ts";
 import { withExamples } from "./examples.ts";
-import { print, printError, style } from "./output.ts";
+import { isInteractive, print, printError, style } from "./output.ts";
 
 /** In the order of the help. Each only declares its command, and loads the code for it when it runs. */
 const COMMANDS: ((program: Command) => void)[] = [
   // One line per command.
   registerDashboard,
+  registerPolicies,
+  registerDoctor,
   registerExplain,
   registerLogs,
   registerAllow,
@@ -25,7 +29,11 @@ const COMMANDS: ((program: Command) => void)[] = [
 /** Exits 0 on success, 1 on the user's mistake and 2 on any other failure. A command may set `process.exitCode`. */
 export async function runCli(args: string[]): Promise<void> {
   try {
-    await buildProgram().parseAsync(args, { from: "user" });
+    const isBare = args[0] === undefined || /^--(port|no-open)\b/.test(args[0]);
+    if (isBare && isInteractive() && process.env.FAILPROOFAI_NO_FIRST_RUN !== "1") {
+      await (await import("./first-run.ts")).offerInstall();
+    }
+    await buildProgram().parseAsync(isBare ? ["dashboard", ...args] : args, { from: "user" });
   } catch (error) {
     // Commander has already printed its own message.
     if (error instanceof CommanderError) process.exit(error.exitCode);
@@ -36,7 +44,7 @@ export async function runCli(args: string[]): Promise<void> {
 
 export function buildProgram(): Command {
   const program = new Command("failproofai")
-    .description("Guardrails for coding agents that run unattended.")
+    .description("Guardrails for coding agents that run unattended. With no command, it opens the dashboard.")
     .version(version, "-v, --version", "print the version")
     .helpOption("-h, --help", "print this help")
     .enablePositionalOptions()

@@ -1,6 +1,7 @@
 import type { Config } from "../config/load.ts";
 import { type CustomFile, findCustomFiles } from "../custom/discover.ts";
-import { type CustomPolicy, loadCustomPolicies } from "../custom/load.ts";
+import { type CustomPolicies, type CustomPolicy, loadCustomPolicies } from "../custom/load.ts";
+import { unknownCustomNames } from "../custom/unknown-names.ts";
 import type { Problem } from "../engine/problem.ts";
 import type { Env } from "../state/paths.ts";
 import { UsageError } from "../text/usage-error.ts";
@@ -19,8 +20,10 @@ export async function customPoliciesAt(
   { builtinsOnly = false } = {},
 ): Promise<CustomInventory> {
   const { files, problems } = findCustomFiles(config);
-  const loaded = await describe(builtinsOnly ? [] : files, config, env);
-  return { files, policies: loaded.policies, problems: [...problems, ...loaded.problems] };
+  if (builtinsOnly) return { files, policies: [], problems };
+  const loaded = await describe(files, config, env);
+  problems.push(...loaded.problems, ...unknownCustomNames(config, loaded));
+  return { files, policies: loaded.policies, problems };
 }
 
 /** The policies of a file that is about to be installed. Throws when it would not work. */
@@ -30,8 +33,8 @@ export async function checkCustomFile(path: string, config: Config, env: Env): P
   return policies;
 }
 
-async function describe(files: CustomFile[], { llm }: Config, env: Env) {
-  const { policies, problems, close } = await loadCustomPolicies(files, { env, llm });
-  close();
-  return { policies, problems };
+async function describe(files: CustomFile[], { llm }: Config, env: Env): Promise<CustomPolicies> {
+  const loaded = await loadCustomPolicies(files, { env, llm });
+  loaded.close();
+  return loaded;
 }

@@ -63,7 +63,8 @@ function editList(original: string, list: unknown, on: string[], off: string[]):
   }
   const listed = list.map(canonicalName);
   let text = original;
-  for (const name of on) if (!listed.includes(name)) text = setJson(text, ["enabledPolicies", Infinity], name);
+  for (const name of on)
+    if (!listed.includes(name)) text = setJson(text, ["enabledPolicies", Infinity], name);
   for (const [index, name] of [...listed.entries()].reverse()) {
     if (off.includes(name)) text = removeJson(text, ["enabledPolicies", index]);
   }

@@ -10,7 +10,14 @@ import type { FileChange } from "./change.ts";
 import { scopesAt } from "./workplace.ts";
 
 /** What custom policies most often want, so that adding one rarely needs a reinstall. */
-const COMMON_EVENTS = ["SessionStart", "SessionEnd", "UserPromptSubmit", "Notification", "Stop", "SubagentStop"];
+const COMMON_EVENTS = [
+  "SessionStart",
+  "SessionEnd",
+  "UserPromptSubmit",
+  "Notification",
+  "Stop",
+  "SubagentStop",
+];
 const TOOL_EVENTS = ["PreToolUse", "PostToolUse"];
 
 export interface AgentStatus {

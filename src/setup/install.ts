@@ -7,7 +7,14 @@ import { type Change, combine } from "./change.ts";
 import { checkCustomFile, customPoliciesAt } from "./custom.ts";
 import { switchPolicies } from "./enable.ts";
 import { keepOutOfGit } from "./git-exclude.ts";
-import { detectAgents, eventsToRegister, type HookChange, hasHooks, inspectAgents, prepareHooks } from "./hooks.ts";
+import {
+  detectAgents,
+  eventsToRegister,
+  type HookChange,
+  hasHooks,
+  inspectAgents,
+  prepareHooks,
+} from "./hooks.ts";
 import { builtinNames } from "./names.ts";
 import { setCustomPath } from "./params.ts";
 import { configAt, requireScope } from "./workplace.ts";
@@ -35,7 +42,9 @@ export async function install(request: InstallRequest, place: Workplace): Promis
   const { scope, on = [], off = [], customFile } = request;
   requireScope(scope, place);
   builtinNames([...on, ...off]);
-  const agents = request.agents ? [...new Set(request.agents.map(agentNamed))] : await detectAgents(scope, place);
+  const agents = request.agents
+    ? [...new Set(request.agents.map(agentNamed))]
+    : await detectAgents(scope, place);
   const events = eventsToRegister(await customPolicies(request, place));
   const targets = (await inspectAgents(place, agents)).map(({ agent, settings }) => {
     const path = settings.path(scope, place);
@@ -54,7 +63,10 @@ export async function install(request: InstallRequest, place: Workplace): Promis
     const changed = write();
     hooks.push({ agent: agent.id, label: agent.label, scope, path, changed });
     const notes = scope === "local" ? keepOutOfGit(path, place.env) : [];
-    changes.push({ files: [], notes: [...notes, ...((changed && settings.trustSteps?.(scope, place)) || [])] });
+    changes.push({
+      files: [],
+      notes: [...notes, ...((changed && settings.trustSteps?.(scope, place)) || [])],
+    });
   }
   return { ...combine(...changes), hooks };
 }

@@ -12,15 +12,12 @@ export function builtinNames(typed: readonly string[]): string[] {
   const known = builtinPolicies.map((policy) => policy.name);
   const names = typed.map(canonicalName);
   const unknown = names.filter((name) => name !== "all" && !known.includes(name));
-  if (unknown.length > 0) throw unknownPolicies(unknown, known);
+  if (unknown.length > 0) throw new UsageError(unknown.map((name) => whyUnknown(name, known)).join("\n"));
   return known.filter((name) => names.includes(name) || names.includes("all"));
 }
 
-export function unknownPolicies(names: readonly string[], known: readonly string[]): UsageError {
-  const lines = names.map((name) =>
-    isCustomName(name) && !known.some(isCustomName)
-      ? `"${name}" is not a built-in. A custom policy is on while its file is in place.`
-      : `Unknown policy "${name}".${didYouMean(name, known)}`,
-  );
-  return new UsageError([...lines, "To see them all, run: failproofai policies"].join("\n"));
+function whyUnknown(name: string, known: readonly string[]): string {
+  if (isCustomName(name))
+    return `"${name}" is not a built-in. A custom policy is on while its file is in place.`;
+  return `Unknown policy "${name}".${didYouMean(name, known) || " To see them all, run: failproofai policies"}`;
 }

@@ -78,7 +78,8 @@ function portable(file: string, place: Workplace): string {
 function checkedValue(policy: Tunable, key: string, value: unknown): unknown {
   const field = settingField(policy, key);
   const parsed = field.schema().safeParse(value);
-  if (!parsed.success) throw new UsageError(`${key} must be ${field.expected}, not ${JSON.stringify(value)}.`);
+  if (!parsed.success)
+    throw new UsageError(`${key} must be ${field.expected}, not ${JSON.stringify(value)}.`);
   if (policy.params?.[key]?.type === "pattern[]") {
     for (const { regex } of parsed.data as LabelledPattern[]) {
       try {
@@ -103,7 +104,9 @@ function tuningNotes(scope: Scope, name: string, config: Config): string[] {
     );
   }
   if (!isCustomName(name) && !config.enabled.has(name)) {
-    notes.push(`${name} is off. To switch it on, run: failproofai policies --install ${name}${scopeOption(scope)}`);
+    notes.push(
+      `${name} is off. To switch it on, run: failproofai policies --install ${name}${scopeOption(scope)}`,
+    );
   }
   return notes;
 }

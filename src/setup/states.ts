@@ -1,9 +1,7 @@
 import { builtinPolicies } from "../../policies/catalog.ts";
 import type { Workplace } from "../agents/settings.ts";
 import { activate } from "../config/activate.ts";
-import { problemIn } from "../config/file.ts";
 import type { Config } from "../config/load.ts";
-import { isCustomName } from "../config/names.ts";
 import type { Scope } from "../config/scope.ts";
 import type { CustomFile } from "../custom/discover.ts";
 import type { CustomPolicy } from "../custom/load.ts";
@@ -11,8 +9,7 @@ import type { ParamType } from "../engine/params.ts";
 import type { ActivePolicy, BuiltinPolicy, Category, Mode } from "../engine/policy.ts";
 import type { Problem } from "../engine/problem.ts";
 import { pausedUntil } from "../guard/pause.ts";
-import { didYouMean } from "../text/nearest.ts";
-import { type CustomInventory, customPoliciesAt } from "./custom.ts";
+import { customPoliciesAt } from "./custom.ts";
 import { inspectAgents } from "./hooks.ts";
 import { configAt } from "./workplace.ts";
 
@@ -85,12 +82,7 @@ export async function overviewAt(place: Workplace, { builtinsOnly = false } = {}
     customFiles: custom.files,
     pausedUntil: pausedUntil(config.home)?.toISOString(),
     policies: policies.map((active) => stateOf(active, config)),
-    problems: [
-      ...config.problems,
-      ...problems,
-      ...custom.problems,
-      ...(builtinsOnly ? [] : unknownCustomNames(config, custom)),
-    ],
+    problems: [...config.problems, ...problems, ...custom.problems],
   };
 }
 
@@ -120,15 +112,4 @@ export function stateOf({ policy, mode, hint, params }: ActivePolicy, config: Co
     settingsFrom: written?.scope ?? "default",
     file: file?.path,
   };
-}
-
-function unknownCustomNames({ policyParams }: Config, custom: CustomInventory): Problem[] {
-  if (custom.problems.length > 0) return [];
-  const known = custom.policies.map((policy) => policy.name);
-  return [...policyParams].flatMap(([name, { scope, file }]) => {
-    // The user's config may tune a policy that only another project has.
-    const mayBeElsewhere = scope === "user" && !name.startsWith(".failproofai-user/");
-    if (!isCustomName(name) || known.includes(name) || mayBeElsewhere) return [];
-    return [problemIn(file, `unknown policy "${name}".${didYouMean(name, known)}`)];
-  });
 }

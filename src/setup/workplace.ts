@@ -39,7 +39,9 @@ export function requireScope(scope: Scope, place: Workplace): void {
     throw new UsageError("HOME is not set, so there is no user scope.");
   }
   if (!scopesAt(place).includes(scope)) {
-    throw new UsageError(`The ${scope} scope needs a project, and this is your home folder. Go to one first.`);
+    throw new UsageError(
+      `The ${scope} scope needs a project, and this is your home folder. Go to one first.`,
+    );
   }
 }
 

@@ -54,7 +54,8 @@ const SKILL_EVENT_VERSIONS = ">=2.1.358";
 export const claudeSettings: AgentSettings = {
   ...jsonHookFile({
     commandKey: "command",
-    group: { matcher: "" },
+    // No matcher means every tool. An empty one makes Copilot CLI, which also reads this file, reject it.
+    group: {},
     harmfulEvents: ["WorktreeCreate"],
     options(event, { scope }) {
       // By default a missing binary lets every call run. A committed file keeps that default,

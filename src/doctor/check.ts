@@ -1,0 +1,15 @@
+import type { Diagnosis } from "../agents/settings.ts";
+
+/** One line of the doctor's report. */
+export interface Check {
+  /** What it is about: an agent's id, or `hook`, `config`, `custom`, `pause`, `programs` or `log`. */
+  topic: string;
+  level: "ok" | Diagnosis["level"];
+  message: string;
+  /** Present unless the level is `ok`. */
+  fix?: string;
+}
+
+export function about(topic: string, diagnoses: readonly Diagnosis[]): Check[] {
+  return diagnoses.map((diagnosis) => ({ topic, ...diagnosis }));
+}

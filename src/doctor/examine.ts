@@ -1,0 +1,78 @@
+import type { Diagnosis, Workplace } from "../agents/settings.ts";
+import type { Config } from "../config/load.ts";
+import type { Problem } from "../engine/problem.ts";
+import { isVisibleToGit } from "../setup/git-exclude.ts";
+import { type Overview, overviewAt, type PolicyState } from "../setup/states.ts";
+import { configAt } from "../setup/workplace.ts";
+import type { Env } from "../state/paths.ts";
+import { shellQuote } from "../text/quote.ts";
+import { localTime } from "../text/time.ts";
+import { about, type Check } from "./check.ts";
+import { checkHooks } from "./hooks.ts";
+import { recentProblems, unwritableLog } from "./logs.ts";
+import { loosenings } from "./loosening.ts";
+import { missingPrograms } from "./programs.ts";
+
+export interface DoctorReport {
+  /** No check is an error. */
+  protected: boolean;
+  checks: Check[];
+}
+
+/** Whether an agent started here would be guarded. Changes nothing; with `builtinsOnly` runs no custom policy file. */
+export async function examine(place: Workplace, { builtinsOnly = false } = {}): Promise<DoctorReport> {
+  const config = await configAt(place);
+  const overview = await overviewAt(place, { builtinsOnly });
+  const enabled = overview.policies.filter((policy) => policy.enabled);
+  const rechecked = [...config.files, ...(builtinsOnly ? [] : overview.customFiles)].map(({ path }) => path);
+  const checks = [
+    ...(await checkHooks(place, enabled)),
+    checkPolicies(enabled, builtinsOnly ? overview.customFiles.length : 0),
+    ...overview.problems.map((problem) => checkOf(problem, config)),
+    ...about("config", [...(await loosenings(config, enabled)), ...exposedLocalConfig(config, place.env)]),
+    ...about("pause", pauseInForce(overview)),
+    ...about("programs", missingPrograms(enabled, place)),
+    ...about("log", [...unwritableLog(config.home), ...recentProblems(config.home, rechecked)]),
+  ];
+  return { protected: checks.every(({ level }) => level !== "error"), checks };
+}
+
+function checkPolicies(enabled: readonly PolicyState[], unloadedFiles: number): Check {
+  const topic = "config";
+  const custom = enabled.filter(({ file }) => file).length;
+  const observing = enabled.filter(({ mode }) => mode === "observe");
+  if (enabled.length === observing.length && unloadedFiles === 0) {
+    const [first] = observing;
+    const message = first ? "Every policy that is on only observes." : "No policy is on.";
+    const command = first
+      ? `set ${shellQuote(first.name)} mode enforce --scope ${first.settingsFrom}`
+      : "--install";
+    return { topic, level: "error", message, fix: `failproofai policies ${command}` };
+  }
+  const parts = [
+    `${enabled.length - custom} built-in`,
+    custom > 0 && `${custom} custom`,
+    observing.length > 0 && `${observing.length} of them only observing`,
+  ];
+  const unloaded = unloadedFiles > 0 ? " Custom policy files were not loaded for this check." : "";
+  return { topic, level: "ok", message: `Policies on: ${parts.filter(Boolean).join(", ")}.${unloaded}` };
+}
+
+function checkOf({ message, file }: Problem, { files }: Config): Check {
+  const isCustom = file !== undefined && !files.some(({ path }) => path === file);
+  const fix = `Correct ${file ?? "that"}, then run the doctor again.`;
+  return { topic: isCustom ? "custom" : "config", level: "error", message, fix };
+}
+
+function exposedLocalConfig({ files }: Config, env: Env): Diagnosis[] {
+  const local = files.find(({ scope }) => scope === "local");
+  if (!local || !isVisibleToGit(local.path, env)) return [];
+  const message = `${local.path} is meant for you alone, but git does not ignore it.`;
+  return [{ level: "warning", message, fix: "Add it to .gitignore, and untrack it if it is committed." }];
+}
+
+function pauseInForce({ pausedUntil }: Overview): Diagnosis[] {
+  if (!pausedUntil) return [];
+  const message = `The policies are paused until ${localTime(new Date(pausedUntil))}.`;
+  return [{ level: "error", message, fix: "failproofai resume" }];
+}

@@ -1,0 +1,47 @@
+import { accessSync, constants, existsSync, readFileSync } from "node:fs";
+import { activityPath } from "../activity/entry.ts";
+import { hookLogPath } from "../activity/hook-log.ts";
+import type { Diagnosis } from "../agents/settings.ts";
+import { dataDir } from "../state/paths.ts";
+import { localTime } from "../text/time.ts";
+import { messageOf } from "../text/values.ts";
+
+const RECENT_MS = 24 * 60 * 60 * 1000;
+const MAX_REPORTED = 5;
+
+export function unwritableLog(home: string): Diagnosis[] {
+  const path = [activityPath(home), dataDir(home)].find((candidate) => existsSync(candidate)) ?? home;
+  try {
+    accessSync(path, constants.W_OK);
+    return [];
+  } catch (error) {
+    const message = `Decisions stand, but cannot be logged: ${messageOf(error)}.`;
+    return [{ level: "warning", message, fix: `Make ${path} writable.` }];
+  }
+}
+
+/** What the hook has met lately. Mistakes in `recheckedFiles` are left out: the doctor has looked at those itself. */
+export function recentProblems(home: string, recheckedFiles: readonly string[]): Diagnosis[] {
+  const path = hookLogPath(home);
+  const latest = new Map<string, Date>();
+  for (const line of linesOf(path).reverse()) {
+    const time = new Date(line.slice(0, line.indexOf(" ")));
+    const message = line.slice(line.indexOf(" ") + 1);
+    const isRecent = Date.now() - time.getTime() < RECENT_MS;
+    const isRechecked = recheckedFiles.some((file) => message.startsWith(`${file}:`));
+    if (isRecent && !isRechecked && !latest.has(message)) latest.set(message, time);
+  }
+  return [...latest].slice(0, MAX_REPORTED).map(([message, time]) => ({
+    level: "warning",
+    message: `At ${localTime(time)} the hook reported: ${message}`,
+    fix: `If that is dealt with, delete ${path}, or wait a day.`,
+  }));
+}
+
+function linesOf(path: string): string[] {
+  try {
+    return readFileSync(path, "utf8").split("\n");
+  } catch {
+    return [];
+  }
+}

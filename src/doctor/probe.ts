@@ -1,0 +1,85 @@
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { isAbsolute, join } from "node:path";
+import { PROGRAM_NAME, parseHookCommand } from "../agents/hook-command.ts";
+import type { AgentSettings, Installation, InstalledHook } from "../agents/settings.ts";
+import { configPath } from "../config/scope.ts";
+import { dataDir, type Env } from "../state/paths.ts";
+import { clip } from "../text/values.ts";
+
+const TIMEOUT_MS = 10_000;
+/** The hook is only asked about this command. Nothing runs it. */
+const PROBE_COMMAND = "sudo true";
+const PROBE_POLICY = "block-sudo";
+
+export type ProbeResult =
+  | { outcome: "works" }
+  | { outcome: "missing"; program: string }
+  /** Not plainly ours, so not run. */
+  | { outcome: "foreign"; command: string }
+  | { outcome: "fails"; command: string; cause: string };
+
+/** Runs the hook commands of one file, in a home of their own so that they log nothing and load no project's code. */
+export async function probeHooks(
+  settings: AgentSettings,
+  installation: Installation,
+  env: Env,
+): Promise<ProbeResult> {
+  for (const hook of installation.hooks) {
+    const obstacle = obstacleTo(hook, installation, env);
+    if (obstacle) return obstacle;
+  }
+  const home = mkdtempSync(join(tmpdir(), "failproofai-probe-"));
+  try {
+    mkdirSync(dataDir(home));
+    writeFileSync(configPath("user", home), JSON.stringify({ enabledPolicies: [PROBE_POLICY] }));
+    for (const hook of installation.hooks) {
+      const cause = await whyItFails(hook, settings, { PATH: env.PATH, HOME: home });
+      if (cause) return { outcome: "fails", command: hook.command, cause };
+    }
+    return { outcome: "works" };
+  } finally {
+    rmSync(home, { recursive: true, force: true });
+  }
+}
+
+/** A project's files may come from anyone, so there a path must lead to the binary that the user runs. */
+function obstacleTo({ command }: InstalledHook, { scope }: Installation, env: Env): ProbeResult | undefined {
+  const program = parseHookCommand(command)?.program;
+  const onPath = Bun.which(PROGRAM_NAME, { PATH: env.PATH ?? "" });
+  if (program === PROGRAM_NAME) return onPath ? undefined : { outcome: "missing", program };
+  if (!program || !isAbsolute(program)) return { outcome: "foreign", command };
+  if (!existsSync(program)) return { outcome: "missing", program };
+  const isKnown = [process.execPath, onPath].some(
+    (known) => known && realpathSync(known) === realpathSync(program),
+  );
+  const isUsersOwn = scope === "user" && program.endsWith(`/${PROGRAM_NAME}`);
+  return isKnown || isUsersOwn ? undefined : { outcome: "foreign", command };
+}
+
+async function whyItFails(
+  { event, command }: InstalledHook,
+  settings: AgentSettings,
+  env: Env & { HOME: string },
+): Promise<string | undefined> {
+  const probe = settings.probe(PROBE_COMMAND, env.HOME);
+  const mustRefuse = event === probe.event;
+  const payload = mustRefuse ? probe.payload : { hook_event_name: event, cwd: env.HOME };
+  // With `exec` the deadline ends the hook itself rather than its shell.
+  const child = Bun.spawn(["/bin/sh", "-c", `exec ${command}`], {
+    cwd: env.HOME,
+    env,
+    stdin: Buffer.from(JSON.stringify(payload)),
+    stderr: "pipe",
+    timeout: TIMEOUT_MS,
+    killSignal: "SIGKILL",
+  });
+  const output = Promise.all([new Response(child.stdout).text(), new Response(child.stderr).text()]);
+  const exitCode = await child.exited;
+  if (child.signalCode) return `it was ended by ${child.signalCode} without an answer`;
+  const [stdout, stderr] = await output;
+  if (exitCode !== 0) return `it exited with ${exitCode}${stderr.trim() && `: ${clip(stderr.trim(), 200)}`}`;
+  const isRefusal =
+    stdout.startsWith("{") && stdout.includes("Blocked by failproofai") && stdout.includes(PROBE_POLICY);
+  return mustRefuse && !isRefusal ? `it did not refuse \`${PROBE_COMMAND}\` as it should` : undefined;
+}

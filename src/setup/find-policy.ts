@@ -1,0 +1,34 @@
+import { builtinPolicies } from "../../policies/catalog.ts";
+import type { Config } from "../config/load.ts";
+import { canonicalName } from "../config/names.ts";
+import type { CustomPolicy } from "../custom/load.ts";
+import type { BuiltinPolicy } from "../engine/policy.ts";
+import type { Env } from "../state/paths.ts";
+import { didYouMean } from "../text/nearest.ts";
+import { UsageError } from "../text/usage-error.ts";
+import { customPoliciesAt } from "./custom.ts";
+
+/** A built-in, or else a custom policy, whose prefix may be left out. Only the latter runs the custom files. */
+export async function findPolicy(
+  typed: string,
+  config: Config,
+  env: Env,
+): Promise<BuiltinPolicy | CustomPolicy> {
+  const name = canonicalName(typed);
+  const builtin = builtinPolicies.find((policy) => policy.name === name);
+  if (builtin) return builtin;
+
+  const { policies, problems } = await customPoliciesAt(config, env);
+  const [match, ...others] = policies.filter(
+    (policy) => policy.name === name || policy.name.endsWith(`/${typed}`),
+  );
+  if (match && others.length === 0) return match;
+  if (match) {
+    throw new UsageError(
+      `"${typed}" could be ${[match, ...others].map((policy) => policy.name).join(" or ")}.`,
+    );
+  }
+  const known = [...builtinPolicies, ...policies].map((policy) => policy.name);
+  const unknown = `Unknown policy "${typed}".${didYouMean(name, known)}`;
+  throw new UsageError([unknown, ...problems.map(({ message }) => message)].join("\n"));
+}
