@@ -83,5 +83,10 @@ const SINGLE_DASH_PROGRAMS = "terraform tofu terragrunt openssl sqlite3 duckdb j
 /** Reads a command's arguments, knowing which options of common programs take a value. */
 export function optionsOf({ program, args }: Pick<Command, "program" | "args">): Options {
   const singleDash = listed(SINGLE_DASH_PROGRAMS, program);
-  return new Options(args, { values: entryOf(VALUE_OPTIONS, program), singleDash });
+  // `-f` names a file for compose, and forces everything else that docker does.
+  const isCompose = listed("docker podman", program) && args.some((arg) => arg.text === "compose");
+  return new Options(args, {
+    values: entryOf(VALUE_OPTIONS, isCompose ? "docker-compose" : program),
+    singleDash,
+  });
 }

@@ -20,7 +20,7 @@ export function remoteRun({ program, args }: Command): { argv: Word[] } | { scri
   if (!listed("docker podman docker-compose", program)) return undefined;
 
   const pastOptions = (words: readonly Word[]) =>
-    new Options(words, { values: VALUE_OPTIONS.docker, leading: true }).operands;
+    new Options(words, { values: VALUE_OPTIONS["docker-compose"], leading: true }).operands;
   let operands = pastOptions(args);
   if (listed("compose container", operands[0]?.text ?? "")) operands = pastOptions(operands.slice(1));
   if (!listed("exec run", operands[0]?.text ?? "")) return undefined;

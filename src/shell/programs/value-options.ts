@@ -10,8 +10,8 @@ const NPM =
   "-w -C --workspace --prefix --registry --tag --access --otp --location --loglevel --userconfig --cache";
 const PIP = `-r -c -e -t -i -f --requirement --constraint --editable --target --index-url --extra-index-url \
 --find-links --prefix --root --python --proxy --cache-dir`;
-const DOCKER = `-H -c -f -p -l --host --context --config --log-level --file --project-name --project-directory \
---env-file --profile --filter`;
+const DOCKER = "-H -c -l --host --context --config --log-level --filter";
+const COMPOSE = `${DOCKER} -f -p --file --project-name --project-directory --env-file --profile`;
 const MYSQL = "-e -u -h -P -D -S --execute --user --host --port --database --socket";
 
 /** By program, the options that take a value, so that the value is mistaken for neither a flag nor an operand. */
@@ -91,7 +91,7 @@ export const VALUE_OPTIONS: Readonly<Record<string, string>> = {
 --title --body --body-file --base --notes --json --env-file`,
   docker: DOCKER,
   podman: DOCKER,
-  "docker-compose": DOCKER,
+  "docker-compose": COMPOSE,
   "redis-cli": "-h -p -a -n -u -s -r -i --user --pass --cacert --cert --key",
   // Databases
   psql: "-c -d -f -h -p -U -v -o -F -P --command --dbname --file --host --port --username --set",
