@@ -1,0 +1,64 @@
+import type { Sandbox } from "../support/sandbox.ts";
+
+export interface Contender {
+  name: string;
+  argv: string[];
+  box: Sandbox;
+  stdin: string;
+  /** Text that the answer must hold, so that a broken hook cannot look fast. Default: no output at all. */
+  answer?: string;
+  /** Time it in only every nth round. */
+  every?: number;
+}
+
+export interface Timing {
+  name: string;
+  median: number;
+  p95: number;
+  /** Undefined without GNU time. */
+  peakMb: number | undefined;
+}
+
+/** Times whole processes from spawn to exit, in turns and in a new order each round. */
+export function timeInTurns(contenders: Contender[], rounds: number): Timing[] {
+  const samples = contenders.map((): number[] => []);
+  for (const contender of contenders) runOnce(contender);
+  for (let round = 0; round < rounds; round++) {
+    const order = contenders.map((contender, index) => ({ contender, index, key: Math.random() }));
+    for (const { contender, index } of order.sort((a, b) => a.key - b.key)) {
+      if (round % (contender.every ?? 1) === 0) samples[index].push(runOnce(contender));
+    }
+  }
+  return contenders.map((contender, index) => {
+    const sorted = samples[index].sort((a, b) => a - b);
+    const at = (share: number) => sorted[Math.floor((sorted.length - 1) * share)];
+    return { name: contender.name, median: at(0.5), p95: at(0.95), peakMb: peakMemory(contender) };
+  });
+}
+
+function spawn(argv: string[], { box, stdin }: Contender) {
+  const options = {
+    cwd: box.project,
+    env: { ...box.env, CLAUDE_PROJECT_DIR: box.project },
+    stdin: Buffer.from(stdin),
+  };
+  const start = performance.now();
+  const run = Bun.spawnSync(argv, options);
+  return { run, elapsed: performance.now() - start };
+}
+
+function runOnce(contender: Contender) {
+  const { run, elapsed } = spawn(contender.argv, contender);
+  const stdout = run.stdout.toString();
+  const isRight = contender.answer ? stdout.includes(contender.answer) : stdout === "";
+  if (run.exitCode !== 0 || !isRight)
+    throw new Error(`${contender.name} answered wrongly: ${stdout.slice(0, 500)}${run.stderr}`);
+  return elapsed;
+}
+
+/** A child's own count starts at the size of the process that spawned it, so a small one goes between. */
+function peakMemory(contender: Contender) {
+  if (process.platform !== "linux" || !Bun.which("/usr/bin/time")) return undefined;
+  const { run } = spawn(["/usr/bin/time", "-f", "%M", ...contender.argv], contender);
+  return Number(run.stderr.toString().trim().split("\n").at(-1)) / 1024;
+}
