@@ -12,12 +12,18 @@ export interface HookCall {
 }
 
 export async function decide(call: HookCall): Promise<Verdict> {
+  const verdict = await verdictFor(call);
+  const [event] = call.events;
+  if (event?.type === "SessionEnd") await forgetSession(event, call.env);
+  return verdict;
+}
+
+async function verdictFor(call: HookCall): Promise<Verdict> {
   const { events, env } = call;
   const judgements = [];
   for (const event of events) judgements.push(await judge(event, { env }));
 
   const [event] = events;
-  if (event?.type === "SessionEnd") await forgetSession(event, env);
   const isQuiet = judgements.every(
     ({ findings, problems, pausedUntil }) => findings.length + problems.length === 0 && !pausedUntil,
   );
