@@ -66,8 +66,7 @@ function describedCall(words: string[], options: CallOptions, cwd: string): Agen
 function toolNamed(name: string): string {
   const known = KNOWN_TOOLS.find((tool) => tool.toLowerCase() === name.toLowerCase());
   const suggestion = known ? "" : didYouMean(name, KNOWN_TOOLS);
-  if (suggestion)
-    printError(`${style.yellow("warning:")} no built-in policy knows a tool "${name}".${suggestion}`);
+  if (suggestion) printError(`${style.yellow("warning:")} unknown tool "${name}".${suggestion}`);
   return known ?? name;
 }
 

@@ -1,3 +1,4 @@
+import { ALLOW_ONCE } from "../guard/exceptions.ts";
 import { type ExplainedCommand, type ExplainedFile, type Explanation, explain } from "../guard/explain.ts";
 import { localTime } from "../text/time.ts";
 import { decisionLabel } from "./decision-label.ts";
@@ -30,11 +31,15 @@ function report(explanation: Explanation, cwd: string | undefined): string {
   const pause = pausedUntil
     ? [style.yellow(`The policies are paused until ${localTime(new Date(pausedUntil))}.`)]
     : [];
+  const offersPass = findings.some(({ exceptions }) =>
+    exceptions.some(({ command }) => command === ALLOW_ONCE),
+  );
   const sections = [
     titled("Would run", shortTable(commands.map((command) => commandRow(command, cwd)))),
     titled("Would touch", shortTable(files.map(fileRow))),
     ...findings.map(findingLines),
-    titled("Off, but would fire if it were on", disabledLines(disabledFindings)),
+    offersPass ? [style.dim("The ID is shown with the refusal, and in `failproofai logs`.")] : [],
+    titled("Policies that are off, but would fire", disabledLines(disabledFindings)),
     titled(
       "Problems",
       problems.flatMap((problem) => wrap(withTilde(problem), "  ")),
@@ -63,8 +68,8 @@ function commandRow({ resolved, wrappers, cwd }: ExplainedCommand, start: string
 }
 
 function fileRow({ action, path, text, recursive }: ExplainedFile): string[] {
-  const name = path === null ? `${text} ${style.dim("(not known until it runs)")}` : withTilde(path);
-  return [action, recursive ? `${name} ${style.dim("and all below it")}` : name];
+  const name = path === null ? `${text} ${style.dim("(unknown until it runs)")}` : withTilde(path);
+  return [action, recursive ? `${name} ${style.dim("(recursive)")}` : name];
 }
 
 function findingLines({
@@ -75,14 +80,13 @@ function findingLines({
   exceptions,
 }: Explanation["findings"][number]): string[] {
   // A command is never wrapped or cut, so that it can be copied.
-  const ways = exceptions.flatMap(({ description, command }) => [
-    style.dim(`    ${description}:`),
-    `      ${command}`,
-  ]);
+  const ways = exceptions.map(
+    ({ description, command }) => `    ${style.dim(description.padEnd(13))}${command}`,
+  );
   return [
     `${style.bold(policy)}: ${decisionLabel(decision, mode)}`,
     ...wrap(reason, "  "),
-    ...(ways.length > 0 ? ["  To make an exception", ...ways] : []),
+    ...(ways.length > 0 ? ["  To make an exception:", ...ways] : []),
   ];
 }
 

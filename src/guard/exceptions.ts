@@ -1,7 +1,8 @@
+import { dirname, parse } from "node:path";
 import { builtinPolicies } from "../../policies/catalog.ts";
 import { activate } from "../config/activate.ts";
 import type { Scope } from "../config/scope.ts";
-import { evaluate, type Finding } from "../engine/evaluate.ts";
+import { evaluate, type Finding, isEnforcedDeny } from "../engine/evaluate.ts";
 import { isBeforeTool } from "../engine/event.ts";
 import type { ActivePolicy } from "../engine/policy.ts";
 import type { Subject } from "../engine/subject.ts";
@@ -9,9 +10,12 @@ import { redactSecrets } from "../secrets/redact.ts";
 import { isWithin } from "../shell/paths.ts";
 import { shellQuote } from "../text/quote.ts";
 import type { Judgement } from "./judge.ts";
+import { isEssential } from "./pass.ts";
 
 /** Each candidate costs a run of the policy. A call that needs more is past what an allowlist is for. */
 const MAX_CANDIDATES = 50;
+
+export const ALLOW_ONCE = "failproofai allow ID";
 
 /** A way for the user to let a call like this one through. */
 export interface PolicyException {
@@ -33,19 +37,17 @@ export async function exceptionsTo(finding: Finding, judgement: Judgement): Prom
 
   const exceptions: PolicyException[] = [];
   const canAsk = finding.decision === "deny" && isBeforeTool(subject.event.type);
-  if (canAsk && !builtin?.essential) {
-    exceptions.push({
-      description: "Once, by the id shown with the refusal",
-      command: "failproofai allow ID",
-    });
-  }
+  const isBeyondPass = judgement.findings.some((other) => isEnforcedDeny(other) && isEssential(other.policy));
+  if (canAsk && !isBeyondPass) exceptions.push({ description: "Allow once", command: ALLOW_ONCE });
   const allowlist = active && (await allowlistFor(active, subject));
   if (allowlist) {
-    const command = set(allowlist.param, JSON.stringify(allowlist.value));
-    exceptions.push({ description: `Always, through ${allowlist.param}`, command });
+    exceptions.push({
+      description: "Allowlist it",
+      command: set(allowlist.param, JSON.stringify(allowlist.value)),
+    });
   }
-  if (canAsk) exceptions.push({ description: "Ask me each time", command: set("mode", "ask") });
-  exceptions.push({ description: "Only log it", command: set("mode", "observe") });
+  if (canAsk) exceptions.push({ description: "Ask instead", command: set("mode", "ask") });
+  if (!builtin?.essential) exceptions.push({ description: "Only log it", command: set("mode", "observe") });
   return exceptions;
 }
 
@@ -83,7 +85,9 @@ function patternsOf({ commands }: Subject): string[] {
     .map(({ program, args }) => [program, ...args.map((arg) => arg.text)].join(" "));
 }
 
-/** Never a path that holds the home folder: allowing that would switch the policy off. */
-function pathsOf({ files, facts }: Subject): string[] {
-  return files.flatMap(({ path, glob }) => (path && !glob && !isWithin(facts.home, path) ? [path] : []));
+/** Never a top-level folder, or one that holds home or the project: allowing that all but switches the policy off. */
+function pathsOf({ files, facts, event }: Subject): string[] {
+  const isTooBroad = (path: string) =>
+    dirname(path) === parse(path).root || isWithin(facts.home, path) || isWithin(event.projectRoot, path);
+  return files.flatMap(({ path, glob }) => (path && !glob && !isTooBroad(path) ? [path] : []));
 }

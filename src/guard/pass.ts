@@ -29,10 +29,12 @@ export function obstacleToPass({
   fingerprint,
 }: ActivityEntry): string | undefined {
   if (mode === "observe" || (decision !== "deny" && decision !== "ask")) return "it stopped nothing";
-  if (builtinPolicies.some((policy) => policy.essential && policy.name === policyName)) {
-    return `${policyName} makes no exceptions`;
-  }
+  if (isEssential(policyName)) return `${policyName} makes no exceptions`;
   return fingerprint ? undefined : "it does not record a tool call that could be tried again";
+}
+
+export function isEssential(policyName: string): boolean {
+  return builtinPolicies.some((policy) => policy.essential && policy.name === policyName);
 }
 
 /** Lets the call with this fingerprint through once, and clears away the passes that have run out. */

@@ -20,6 +20,10 @@ const COMPLETED = {
   "logs -f --policy block-su": "logs -f --policy block-sudo",
   "explain --tool Read --path no": "explain --tool Read --path notes.txt",
   "allow ": `allow ${entryAt(1).id}`,
+  "p -i --cli cla": "p -i --cli claude",
+  "policies --install block-sudo block-hel": "policies --install block-sudo block-helm",
+  "policies set block-rm-rf allowP": "policies set block-rm-rf allowPaths",
+  "policies set block-rm-rf mode ob": "policies set block-rm-rf mode observe",
   "pause no": "pause no",
   "help res": "help resume",
 };
