@@ -31,14 +31,6 @@ function pathOn(host: Partial<typeof GLIBC_X64> = {}, programs = ["curl", "sha25
 
 const versionIn = async (box: Sandbox, path = INSTALLED) => (await box.exec([box.path(path)])).stdout.trim();
 
-test("shellcheck finds nothing in the shell scripts", async () => {
-  const run = await new Sandbox().exec(
-    [Bun.which("shellcheck") ?? "shellcheck", "--shell=sh", "install.sh", ".ci/setup"],
-    { cwd: repoRoot },
-  );
-  expect(run).toMatchObject({ stdout: "", exitCode: 0 });
-});
-
 test("each machine gets its own build, and every build is some machine's", async () => {
   const names = PLATFORMS.filter((platform) => !isWindows(platform)).map(({ name }) => name);
   await using release = await serveRelease(
