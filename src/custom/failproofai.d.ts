@@ -1,4 +1,4 @@
-// Types for custom policies. `failproofai policies new` writes this file and keeps it current.
+// Types for custom policies. Each `failproofai policies new` writes this file anew.
 // It is for editors only: the failproofai binary provides the module itself.
 
 declare module "failproofai" {

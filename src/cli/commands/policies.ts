@@ -46,6 +46,8 @@ export function registerPolicies(program: Command): void {
   registerShow(policies);
   registerSet(policies);
   registerUnset(policies);
+  registerNew(policies);
+  registerTest(policies);
 }
 
 function registerShow(policies: Command): void {
@@ -86,6 +88,28 @@ function registerUnset(policies: Command): void {
     .addOption(scopeOption())
     .action(async (name, key, { scope }) => (await import("../policies/set.ts")).runUnset(name, key, scope));
   withExamples(command, "policies unset block-rm-rf mode");
+}
+
+function registerNew(policies: Command): void {
+  const command = policies
+    .command("new")
+    .description("write a custom policy to start from, and types for your editor")
+    .argument("<new-name>")
+    .addOption(
+      new Option("--scope <scope>", "whose policy it is").choices(["project", "user"]).default("project"),
+    )
+    .action(async (name, { scope }) => (await import("../policies/new.ts")).runNew(name, scope));
+  withExamples(command, "policies new block-publish");
+}
+
+function registerTest(policies: Command): void {
+  const command = policies
+    .command("test")
+    .description("run the examples of custom policies, and exit 1 on a miss")
+    .argument("[file...]", "by default, the custom files in force in this folder")
+    .option("--json", "print JSON")
+    .action(async (files, options) => (await import("../policies/test.ts")).runTest(files, options));
+  withExamples(command, "policies test", "policies test .failproofai/policies/team-policies.ts");
 }
 
 function scopeOption(): Option {

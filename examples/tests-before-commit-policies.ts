@@ -1,0 +1,49 @@
+// Refuses a commit unless the tests have passed since the agent last changed a file.
+// Every hook call is a new process, so what must be remembered goes into a file.
+import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { allow, type Command, customPolicies, deny, gitCalls } from "failproofai";
+
+function isTestRun(command: Command, testCommands: readonly string[]): boolean {
+  // A pipe or an `&` hides the exit code.
+  if (command.helpOnly || command.background || command.pipedTo.length > 0) return false;
+  const words = [command.program, ...command.args.map((arg) => arg.value)];
+  return testCommands.some((test) => test.split(" ").every((word, index) => word === words[index]));
+}
+
+customPolicies.add({
+  name: "require-tests-before-commit",
+  description: "The tests must pass between the last change and a commit.",
+  // Claude Code sends PostToolUse only for a call that succeeded.
+  match: { events: ["PreToolUse", "PostToolUse"], tools: ["Bash", "Edit", "Write"] },
+  params: {
+    testCommands: {
+      type: "string[]",
+      default: ["npm test", "npm run test", "pytest", "go test", "cargo test"],
+    },
+  },
+  fn({ eventType, commands, files, projectRoot, session, params }) {
+    const stamp = join(tmpdir(), `tests-passed-${Bun.hash(`${projectRoot} ${session.sessionId}`)}`);
+    const runsTests = commands.some((command) => isTestRun(command, params.testCommands));
+
+    if (eventType === "PostToolUse") {
+      const changesProject = files.some(
+        ({ action, path }) =>
+          (action === "write" || action === "delete") && path?.startsWith(`${projectRoot}/`),
+      );
+      if (runsTests) writeFileSync(stamp, "");
+      else if (changesProject) rmSync(stamp, { force: true });
+      return allow();
+    }
+
+    if (gitCalls(commands, "commit").length === 0 || existsSync(stamp)) return allow();
+    return deny(
+      "The tests have not passed since the last change. Run them in a call of their own, without a pipe.",
+    );
+  },
+  examples: {
+    catches: ["git commit -am 'Fix the total'", "npm test; git commit -m 'Fix the total'"],
+    passes: ["npm test", "git log --grep commit"],
+  },
+});

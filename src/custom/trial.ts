@@ -1,0 +1,128 @@
+import { activate } from "../config/activate.ts";
+import type { Config } from "../config/load.ts";
+import { validateSettings } from "../config/schema.ts";
+import type { Decision } from "../engine/decision.ts";
+import { exampleCall, tryExample } from "../engine/example.ts";
+import type { Example, ExampleCall } from "../engine/policy.ts";
+import type { Problem } from "../engine/problem.ts";
+import type { Env } from "../state/paths.ts";
+import { didYouMean } from "../text/nearest.ts";
+import { isObject, messageOf } from "../text/values.ts";
+import { type CustomFile, findCustomFiles } from "./discover.ts";
+import { type CustomPolicy, loadCustomPolicies } from "./load.ts";
+import { unknownCustomNames } from "./unknown-names.ts";
+
+const EXAMPLE_FIELDS: Record<keyof ExampleCall, "a string" | "an object" | "anything"> = {
+  event: "a string",
+  command: "a string",
+  tool: "a string",
+  input: "an object",
+  output: "anything",
+  payload: "an object",
+  params: "an object",
+  branch: "a string",
+};
+
+/** A released format. */
+export interface TrialReport {
+  /** No example missed, and there is no problem. */
+  ok: boolean;
+  policies: Trial[];
+  problems: Problem[];
+}
+
+/** One policy tried on its own examples. */
+export interface Trial {
+  policy: string;
+  file: string;
+  examples: ExampleResult[];
+}
+
+export interface ExampleResult {
+  example: Example;
+  list: "catches" | "passes";
+  ok: boolean;
+  /** `error` when the policy failed, or the example is malformed. */
+  decision: Decision | "error";
+  reason: string | null;
+}
+
+/** Tries the policies of these files; with none, of the files in force. What they print goes to stderr. */
+export async function tryCustomFiles(
+  paths: readonly string[],
+  config: Config,
+  env: Env,
+): Promise<TrialReport> {
+  const inForce = findCustomFiles(config);
+  const named = [...new Set(paths)].map(
+    (path): CustomFile => inForce.files.find((file) => file.path === path) ?? { path, source: "custom" },
+  );
+  const files = named.length > 0 ? named : inForce.files;
+  const custom = await loadCustomPolicies(files, { env, llm: config.llm, output: "stderr" });
+  const policies: Trial[] = [];
+  for (const policy of custom.policies) policies.push(await tryPolicy(policy));
+  custom.close();
+
+  const problems = [...custom.problems];
+  if (named.length === 0) {
+    const activation = await activate(custom.policies, config);
+    problems.push(
+      ...config.problems,
+      ...inForce.problems,
+      ...activation.problems,
+      ...unknownCustomNames(config, custom),
+    );
+  }
+  // A CI job that finds nothing to test must not pass.
+  if (files.length === 0) {
+    problems.push({
+      message: "No custom policy file is in force here. To write one: failproofai policies new NAME",
+    });
+  }
+  const ok =
+    problems.length === 0 && policies.every(({ examples }) => examples.every((example) => example.ok));
+  return { ok, policies, problems };
+}
+
+/** Runs each example through the evaluator, with the declared params and not the config's. */
+async function tryPolicy(policy: CustomPolicy): Promise<Trial> {
+  const examples: ExampleResult[] = [];
+  for (const list of ["catches", "passes"] as const) {
+    for (const example of policy.examples?.[list] ?? []) {
+      const { decision, reason } = await resultOf(policy, example);
+      const ok = decision !== "error" && (decision === "allow") === (list === "passes");
+      examples.push({ example, list, ok, decision, reason });
+    }
+  }
+  return { policy: policy.name, file: policy.file.path, examples };
+}
+
+async function resultOf(
+  policy: CustomPolicy,
+  example: Example,
+): Promise<Pick<ExampleResult, "decision" | "reason">> {
+  try {
+    checkExample(policy, exampleCall(example));
+    const { findings, problems } = await tryExample(policy, example);
+    if (problems[0]) return { decision: "error", reason: problems[0].message };
+    return { decision: findings[0]?.decision ?? "allow", reason: findings[0]?.reason ?? null };
+  } catch (error) {
+    return { decision: "error", reason: messageOf(error) };
+  }
+}
+
+/** A misspelt example would reach no policy, and pass for the wrong reason. */
+function checkExample(policy: CustomPolicy, call: ExampleCall): void {
+  const keys = Object.keys(EXAMPLE_FIELDS);
+  for (const [key, value] of Object.entries(call)) {
+    if (!keys.includes(key)) throw new Error(`An example has no key "${key}".${didYouMean(key, keys)}`);
+    const expected = EXAMPLE_FIELDS[key as keyof ExampleCall];
+    const fits = expected === "a string" ? typeof value === "string" : isObject(value);
+    if (expected !== "anything" && !fits) throw new Error(`An example's "${key}" must be ${expected}.`);
+  }
+  if (call.command === undefined && call.tool === undefined && call.event === undefined) {
+    throw new Error("An example needs a command, a tool or an event.");
+  }
+  const [mistake] = validateSettings(policy.name, policy.params, call.params ?? {}).mistakes;
+  if (mistake) throw new Error(`In the example's params: ${mistake}`);
+}
