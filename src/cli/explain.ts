@@ -81,7 +81,7 @@ function findingLines({
 }: Explanation["findings"][number]): string[] {
   // A command is never wrapped or cut, so that it can be copied.
   const ways = exceptions.map(
-    ({ description, command }) => `    ${style.dim(description.padEnd(13))}${command}`,
+    ({ description, command }) => `    ${style.dim(description.padEnd(14))}${command}`,
   );
   return [
     `${style.bold(policy)}: ${decisionLabel(decision, mode)}`,
