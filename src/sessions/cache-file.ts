@@ -30,6 +30,7 @@ export function writeCache(path: string, value: unknown): void {
   }
 }
 
+/** The binary's own time is in it because builds from source share a version. */
 function sealOf(json: string): string {
-  return `${version} ${Bun.hash(json)}\n`;
+  return `${version} ${Bun.file(process.execPath).lastModified} ${Bun.hash(json)}\n`;
 }

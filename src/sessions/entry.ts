@@ -3,6 +3,7 @@ import type { CallItem, Change, ResultItem, TranscriptReader } from "../agents/t
 import type { ToolCall } from "../engine/event.ts";
 import { clip, isObject, type JsonObject } from "../text/values.ts";
 import { changesAskedBy, diffLines } from "./diff.ts";
+import { digestOf } from "./digest.ts";
 import { mask, maskedLine } from "./mask.ts";
 import type { CallEntry, Diff, Entry } from "./model.ts";
 import { toolsOf } from "./tools.ts";
@@ -38,9 +39,9 @@ export function headlineOf({ input }: ToolCall): string {
 export function readEntry(row: Row, reader: TranscriptReader, detail: Detail): Entry {
   const item = reader
     .recordAt(row.position)
-    ?.items.find(({ id, kind }) => id === row.id && kind !== "result");
+    ?.items.find(({ id, kind }) => digestOf(id) === row.key && kind !== "result");
   const base = {
-    id: row.id,
+    id: item?.id ?? String(row.key),
     timestamp: row.time ? new Date(row.time).toISOString() : undefined,
     depth: 0,
     subagentId: row.index.transcript.subagentId,

@@ -1,7 +1,7 @@
 import type { Transcript } from "../agents/transcripts.ts";
 import { keyOf, TranscriptIndex } from "./transcript-index.ts";
 
-const MAX_ROWS = 300_000;
+const MAX_ROWS = 200_000;
 const MAX_INDEXES = 500;
 
 interface Slot {

@@ -1,6 +1,7 @@
 import type { ActivityEntry } from "../activity/entry.ts";
 import { sourceOf } from "../agents/transcript-sources.ts";
 import { toolFamily } from "../engine/event.ts";
+import { digestOf } from "./digest.ts";
 import type { Row, TranscriptIndex } from "./transcript-index.ts";
 
 /** The rows of a session in reading order: each subagent's follow the call that started it. */
@@ -38,8 +39,11 @@ export class Outline {
 
   /** By the id of an entry, of a call, or of the record that holds a call's result. */
   find(id: string): Row | undefined {
+    const key = digestOf(id);
     return (
-      this.rows.find((row) => row.id === id) ?? this.#call(id) ?? this.rows.find((row) => row.resultId === id)
+      this.rows.find((row) => row.key === key) ??
+      this.#call(id) ??
+      this.rows.find((row) => row.resultKey === key)
     );
   }
 

@@ -15,7 +15,7 @@ export interface TranscriptSummary {
   entries: number;
   prompts: number;
   toolCalls: number;
-  refusedIds: string[];
+  refusedKeys: number[];
   tokens: Tokens;
 }
 
@@ -60,7 +60,7 @@ export function sessionOf(parts: SummarizedTranscript[]): Session | undefined {
     model: own.model,
     prompts: own.prompts,
     toolCalls: sum((part) => part.summary.toolCalls),
-    refusals: sum((part) => part.summary.refusedIds.length),
+    refusals: sum((part) => part.summary.refusedKeys.length),
     subagents: sum((part) => (part.transcript.subagentId ? 1 : 0)),
     tokens: sumTokens(parts.map((part) => part.summary.tokens)),
     costUsd: own.costUsd,
@@ -84,13 +84,13 @@ export function projectsOf(sessions: readonly Session[]): ProjectSummary[] {
   const groups = Map.groupBy(sessions, ({ summary }) => `${summary.folder}/${summary.project}`);
   return [...groups.values()].map((group) => {
     const { folder, project, endedAt } = (group[0] as Session).summary;
-    const refusedIds = group.flatMap(({ parts }) => parts.flatMap((part) => part.summary.refusedIds));
+    const refusedKeys = group.flatMap(({ parts }) => parts.flatMap((part) => part.summary.refusedKeys));
     return {
       folder,
       path: project,
       agents: [...new Set(group.map(({ summary }) => summary.agent))].sort(),
       sessions: group.length,
-      refusals: new Set(refusedIds).size,
+      refusals: new Set(refusedKeys).size,
       lastActiveAt: endedAt,
     };
   });

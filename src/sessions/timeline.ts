@@ -2,6 +2,7 @@ import type { ActivityEntry } from "../activity/entry.ts";
 import { streamOf } from "../agents/transcript-files.ts";
 import { sourceOf } from "../agents/transcript-sources.ts";
 import type { Download, TranscriptReader } from "../agents/transcripts.ts";
+import { digestOf } from "./digest.ts";
 import { type Detail, readEntry } from "./entry.ts";
 import type { Entry, SessionSummary, TimelineWindow, View } from "./model.ts";
 import { Outline } from "./outline.ts";
@@ -69,13 +70,13 @@ export class Timeline {
   async find(text: string, view: View = {}, signal?: AbortSignal): Promise<number[]> {
     const pattern = patternFor(text);
     if (!pattern) return [];
-    const ids = new Set<string | undefined>();
+    const keys = new Set<number | undefined>();
     for (const index of this.#indexes) {
       for await (const { item } of matchesIn(index.transcript, pattern, signal)) {
-        ids.add(item.kind === "result" ? index.call(item.callId)?.id : item.id);
+        keys.add(item.kind === "result" ? index.call(item.callId)?.key : digestOf(item.id));
       }
     }
-    return positionsWhere(this.#shown(view).rows, (row) => ids.has(row.id));
+    return positionsWhere(this.#shown(view).rows, (row) => keys.has(row.key));
   }
 
   /** The session's own transcript byte for byte, and so with its secrets. */

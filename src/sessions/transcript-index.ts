@@ -7,6 +7,7 @@ import type {
   TranscriptReader,
   TranscriptRecord,
 } from "../agents/transcripts.ts";
+import { digestOf } from "./digest.ts";
 import { folderNameOf } from "./folder-name.ts";
 import { mask, maskedLine } from "./mask.ts";
 import type { CallStatus, EntryKind } from "./model.ts";
@@ -19,17 +20,17 @@ const TITLE_LENGTH = 120;
 /** Where an entry is stored, and just enough about it to filter by. Its text stays on disk. */
 export interface Row {
   index: TranscriptIndex;
-  id: string;
+  /** The digest of its id. */
+  key: number;
   kind: EntryKind;
   position: number;
   time: number | undefined;
   nested: boolean;
-  callId?: string;
   tool?: string;
   /** Where the agent was when it made the call. */
   cwd?: string;
   status?: CallStatus;
-  resultId?: string;
+  resultKey?: number;
   resultPosition?: number;
   startedSubagent?: string;
 }
@@ -37,10 +38,10 @@ export interface Row {
 /** One transcript's rows and totals, read once and then only from where it has grown. */
 export class TranscriptIndex {
   readonly rows: Row[] = [];
-  readonly #rowsById = new Map<string, Row>();
-  readonly #calls = new Map<string, Row>();
-  readonly #usage = new Map<string, Tokens>();
-  readonly #titles = new Map<string, Title>();
+  readonly #rowsByKey = new Map<number, Row>();
+  readonly #calls = new Map<number, Row>();
+  readonly #usage = new Map<number, Tokens>();
+  readonly #titles = new Map<"user" | "agent" | number | undefined, Title>();
   #firstPrompt: string | undefined;
   #firstCommand: string | undefined;
   #facts: Pick<TranscriptSummary, "cwd" | "branch" | "model" | "start" | "end" | "costUsd"> = {};
@@ -66,7 +67,7 @@ export class TranscriptIndex {
   }
 
   call(callId: string): Row | undefined {
-    return this.#calls.get(callId);
+    return this.#calls.get(digestOf(callId));
   }
 
   summary(): TranscriptSummary {
@@ -82,7 +83,7 @@ export class TranscriptIndex {
       entries: this.rows.length,
       prompts: this.rows.filter((row) => row.kind === "prompt" && !row.nested).length,
       toolCalls: this.rows.filter((row) => row.kind === "call").length,
-      refusedIds: this.rows.filter((row) => row.status === "refused").map((row) => row.id),
+      refusedKeys: this.rows.filter((row) => row.status === "refused").map((row) => row.key),
       tokens: sumTokens(this.#usage.values()),
     };
   }
@@ -122,34 +123,34 @@ export class TranscriptIndex {
     facts.branch = branch ?? facts.branch;
     facts.model = nested ? (facts.model ?? model) : (model ?? facts.model);
     facts.costUsd = costUsd ?? facts.costUsd;
-    if (usage) this.#usage.set(usage.messageId, usage.tokens);
-    if (title) this.#titles.set(title.byUser ? "user" : (title.about ?? "agent"), title);
+    if (usage) this.#usage.set(digestOf(usage.messageId), usage.tokens);
+    if (title) this.#titles.set(title.byUser ? "user" : title.about ? digestOf(title.about) : "agent", title);
   }
 
   #add(item: Item, { position, time, nested = false }: TranscriptRecord): void {
     if (item.kind === "result") {
-      const call = this.#calls.get(item.callId);
+      const call = this.call(item.callId);
       if (!call) return;
       call.status = item.status;
-      call.resultId = item.id;
+      call.resultKey = digestOf(item.id);
       call.resultPosition = position;
-      call.startedSubagent = item.subagentId;
+      if (item.subagentId) call.startedSubagent = item.subagentId;
       return;
     }
-    const known = this.#rowsById.get(item.id);
+    const key = digestOf(item.id);
+    const known = this.#rowsByKey.get(key);
     if (known) {
       known.position = position;
       return;
     }
-    const row: Row = { index: this, id: item.id, kind: item.kind, position, time, nested };
+    const row: Row = { index: this, key, kind: item.kind, position, time, nested };
     this.rows.push(row);
-    this.#rowsById.set(item.id, row);
+    this.#rowsByKey.set(key, row);
     if (item.kind === "call") {
-      row.callId = item.callId;
       row.cwd = this.#cwd ?? this.transcript.cwd;
       row.tool = toolsOf(item, this.transcript, row.cwd)[0].name;
       row.status = "pending";
-      this.#calls.set(item.callId, row);
+      this.#calls.set(digestOf(item.callId), row);
     } else if (item.kind === "prompt") this.#firstPrompt ??= item.text;
     else if (item.label === "Command") this.#firstCommand ??= item.text;
   }
@@ -157,7 +158,7 @@ export class TranscriptIndex {
   #title(): string | undefined {
     const chosen = this.#titles.get("user") ?? this.#titles.get("agent");
     if (chosen) return chosen.text;
-    const aboutThis = (row: Row) => this.#titles.get(row.id) ?? this.#titles.get(row.resultId ?? "");
+    const aboutThis = (row: Row) => this.#titles.get(row.key) ?? this.#titles.get(row.resultKey);
     const row = this.#titles.size > 0 ? this.rows.findLast(aboutThis) : undefined;
     return (row && aboutThis(row)?.text) ?? this.#firstPrompt ?? this.#firstCommand;
   }
