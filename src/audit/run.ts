@@ -1,0 +1,141 @@
+import { builtinPolicies } from "../../policies/catalog.ts";
+import type { Transcript } from "../agents/transcripts.ts";
+import { loadConfig } from "../config/load.ts";
+import { compareText } from "../sessions/summary.ts";
+import { type Env, homeOf } from "../state/paths.ts";
+import { UsageError } from "../text/usage-error.ts";
+import type { AuditReport, PolicyReport } from "./model.ts";
+import { type ReplayOptions, replaySession, startOf } from "./replay.ts";
+import { CacheShard, shardOf } from "./replay-cache.ts";
+import { agentsNamed, allSessions, lastChangeOf, Project } from "./scope.ts";
+import { type Heading, select } from "./selection.ts";
+import { type PolicyTally, Tally } from "./tally.ts";
+
+const EXAMPLES = 5;
+const BACKTEST_EXAMPLES = 1000;
+
+export interface AuditOptions {
+  env: Env;
+  /** The params, and which policies are on, come from the config in force here. */
+  cwd: string;
+  agents?: readonly string[];
+  /** Only sessions that started in or below these folders. */
+  projects?: readonly string[];
+  since?: Date;
+  /** Only these built-ins and detectors, each with up to 1,000 examples. */
+  policies?: readonly string[];
+  /** Runs this file's policies in place of the built-ins. No other custom code is ever run. */
+  customFile?: string;
+  /** Neither read nor write the cache. */
+  noCache?: boolean;
+  /** Counts sessions. */
+  onProgress?(done: number, total: number): void;
+  signal?: AbortSignal;
+}
+
+/** Replays past sessions through the policies. Throws `UsageError` for a name or project that matches nothing. */
+export async function runAudit(options: AuditOptions): Promise<AuditReport> {
+  const started = new Date();
+  const { env, cwd, since, customFile, policies: names = [] } = options;
+  const agents = agentsNamed(options.agents ?? []);
+  const projects = (options.projects ?? []).map((typed) => new Project(typed, cwd, env));
+  const config = await loadConfig(cwd, homeOf(env), builtinPolicies);
+  const selection = await select({ env, cwd, names, customFile }, config);
+  const isBacktest = names.length > 0 || customFile !== undefined;
+  const tally = new Tally({
+    counted: new Map(
+      selection.headings.map(({ name, source }) => [name, { isDetector: source === "audit-detector" }]),
+    ),
+    since: since?.getTime() ?? 0,
+    examples: isBacktest ? BACKTEST_EXAMPLES : EXAMPLES,
+  });
+  const replay = { env, policies: selection.policies, findsSecrets: customFile === undefined };
+  const transcripts = await scan({ ...options, agents, projects, replay, tally }).finally(selection.close);
+
+  const results = selection.headings
+    .map((heading) => reportOf(heading, tally.policy(heading.name)))
+    .filter(({ hits }) => hits > 0 || isBacktest)
+    .sort((a, b) => b.hits - a.hits || compareText(a.name, b.name));
+  const projectsWithHits = new Set(results.flatMap(({ name }) => [...(tally.policy(name)?.projects ?? [])]));
+  return {
+    version: 1,
+    scannedAt: started.toISOString(),
+    scope: {
+      cli: agents,
+      projects: projects.length > 0 ? projects.map(({ path }) => path) : "all",
+      since: since?.toISOString() ?? null,
+    },
+    transcripts: { ...transcripts, durationMs: Date.now() - started.getTime() },
+    totals: {
+      hits: results.reduce((total, { hits }) => total + hits, 0),
+      projectsWithHits: projectsWithHits.size,
+      calls: tally.calls,
+      sessions: tally.sessions,
+    },
+    results,
+    secrets: isBacktest ? null : tally.secrets(),
+    days: tally.days(),
+    problems: [...config.problems.map(({ message }) => message), ...selection.problems(), ...tally.problems],
+  };
+}
+
+interface Scan extends Omit<AuditOptions, "projects"> {
+  agents: readonly string[];
+  projects: readonly Project[];
+  replay: ReplayOptions;
+  tally: Tally;
+}
+
+async function scan(options: Scan): Promise<Omit<AuditReport["transcripts"], "durationMs">> {
+  const { env, since, replay: replayOptions } = options;
+  const sessions = allSessions(env);
+  const inScope = sessionsInScope(sessions, options);
+  const counts = { scanned: 0, skipped: 0, errors: 0 };
+  let done = 0;
+  for (const [shard, members] of Map.groupBy(sessions, shardOf)) {
+    // What custom code decides may depend on anything, so it is never cached.
+    const cache = options.noCache || options.customFile ? undefined : new CacheShard(shard, replayOptions);
+    for (const session of members.filter((member) => inScope.has(member))) {
+      options.signal?.throwIfAborted();
+      options.onProgress?.(done++, inScope.size);
+      if (since && lastChangeOf(session) < since.getTime()) {
+        counts.skipped += session.length;
+        continue;
+      }
+      const cached = cache?.get(session);
+      const replay = cached ?? (await replaySession(session, replayOptions));
+      if (!cached) cache?.set(session, replay);
+      options.tally.add(session, replay);
+      counts.scanned += session.length - replay.unreadable;
+      counts.errors += replay.unreadable;
+    }
+    cache?.save(members);
+  }
+  options.onProgress?.(done, inScope.size);
+  return counts;
+}
+
+function sessionsInScope(sessions: readonly Transcript[][], { agents, projects }: Scan): Set<Transcript[]> {
+  const ofAgents = sessions.filter(([own]) => agents.includes(own?.agent ?? ""));
+  if (projects.length === 0) return new Set(ofAgents);
+  const starts = ofAgents.map(startOf);
+  const empty = projects.find((project) => !starts.some((start) => project.holds(start)));
+  if (empty) throw new UsageError(`No session started in or below ${empty.path}.`);
+  return new Set(ofAgents.filter((_, index) => projects.some((project) => project.holds(starts[index]))));
+}
+
+function reportOf(heading: Heading, tally: PolicyTally | undefined): PolicyReport {
+  const { outcomes = { ran: 0, stopped: 0, unknown: 0 }, examples = [] } = tally ?? {};
+  const onlyInstructs = examples.length > 0 && examples.every(({ decision }) => decision === "instruct");
+  return {
+    ...heading,
+    // A custom policy does not declare what it does.
+    severity: heading.source === "custom" && onlyInstructs ? "instruct" : heading.severity,
+    hits: outcomes.ran + outcomes.stopped + outcomes.unknown,
+    outcomes,
+    projects: tally?.projects.size ?? 0,
+    firstSeen: tally ? new Date(tally.first).toISOString() : null,
+    lastSeen: tally ? new Date(tally.last).toISOString() : null,
+    examples,
+  };
+}

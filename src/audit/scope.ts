@@ -1,0 +1,47 @@
+import { resolve } from "node:path";
+import { transcriptSources } from "../agents/transcript-sources.ts";
+import type { Transcript } from "../agents/transcripts.ts";
+import { realPath } from "../facts/disk.ts";
+import { compareText, groupBySession } from "../sessions/summary.ts";
+import { keyOf } from "../sessions/transcript-index.ts";
+import { absolutePath, isWithin } from "../shell/paths.ts";
+import { type Env, homeOf } from "../state/paths.ts";
+import { didYouMean } from "../text/nearest.ts";
+import { UsageError } from "../text/usage-error.ts";
+
+/** The transcripts of every session, in an order that does not depend on the file system. */
+export function allSessions(env: Env): Transcript[][] {
+  const sessions = groupBySession(transcriptSources.flatMap((source) => source.list(env)));
+  const keyed = sessions.map((session) => ({ session, key: keyOf(session[0] as Transcript) }));
+  return keyed.sort((a, b) => compareText(a.key, b.key)).map(({ session }) => session);
+}
+
+export function lastChangeOf(session: readonly Transcript[]): number {
+  return session.reduce((last, { modifiedMs }) => Math.max(last, modifiedMs), 0);
+}
+
+/** The agents that `names` mean; all of them when there is no name. */
+export function agentsNamed(names: readonly string[]): string[] {
+  const known = transcriptSources.map(({ agent }) => agent);
+  const wanted = [...new Set(names.map((name) => name.toLowerCase()))];
+  const unknown = wanted.find((name) => !known.includes(name));
+  if (unknown === undefined) return wanted.length > 0 ? wanted : known;
+  const help = didYouMean(unknown, known) || ` Choose from ${known.join(", ")}.`;
+  throw new UsageError(`The sessions of "${unknown}" cannot be read.${help}`);
+}
+
+/** A project as the user typed it. */
+export class Project {
+  readonly path: string;
+  readonly #realPath: string;
+
+  constructor(typed: string, cwd: string, env: Env) {
+    this.path = resolve(absolutePath(typed, cwd, homeOf(env)));
+    this.#realPath = realPath(this.path);
+  }
+
+  /** Whether a session that started in `start` is one of this project's. */
+  holds(start: string | undefined): boolean {
+    return start !== undefined && (isWithin(start, this.path) || isWithin(start, this.#realPath));
+  }
+}

@@ -1,0 +1,152 @@
+import { resolve } from "node:path";
+import { builtinPolicies } from "../../policies/catalog.ts";
+import { activate } from "../config/activate.ts";
+import type { Config } from "../config/load.ts";
+import { canonicalName } from "../config/names.ts";
+import { findCustomFiles } from "../custom/discover.ts";
+import { loadCustomPolicies } from "../custom/load.ts";
+import { isAfterTool } from "../engine/event.ts";
+import type { ActivePolicy, BuiltinPolicy, Policy } from "../engine/policy.ts";
+import type { Env } from "../state/paths.ts";
+import { didYouMean } from "../text/nearest.ts";
+import { shellQuote } from "../text/quote.ts";
+import { UsageError } from "../text/usage-error.ts";
+import { detectors, isDetector } from "./detectors/catalog.ts";
+import type { Detector } from "./detectors/detector.ts";
+import type { PolicyReport } from "./model.ts";
+
+/** What a report says about a policy before anything is counted. */
+export type Heading = Pick<
+  PolicyReport,
+  "name" | "source" | "category" | "severity" | "displayTitle" | "impact" | "enabledInConfig" | "installHint"
+>;
+
+export interface Selection {
+  /** What to replay, which may be more than is reported: all built-ins share one cache. */
+  policies: ActivePolicy[];
+  headings: Heading[];
+  problems(): string[];
+  close(): void;
+}
+
+export interface SelectionRequest {
+  env: Env;
+  cwd: string;
+  names: readonly string[];
+  customFile?: string;
+}
+
+export function judgesCalls({ match: { events } }: Policy): boolean {
+  return !events || events.some((event) => event === "PreToolUse" || isAfterTool(event));
+}
+
+/** The built-in or detector of this name. */
+export function replayablePolicy(written: string): BuiltinPolicy | Detector {
+  const all = [...builtinPolicies, ...detectors];
+  const policy = all.find(({ name }) => name === canonicalName(written));
+  if (!policy) {
+    const suggestion = didYouMean(
+      written,
+      all.map(({ name }) => name),
+    );
+    throw new UsageError(
+      `Unknown policy "${written}".${suggestion || " For a custom policy, use --custom FILE."}`,
+    );
+  }
+  if (!judgesCalls(policy)) {
+    throw new UsageError(`${policy.name} cannot be replayed: it does not judge tool calls.`);
+  }
+  return policy;
+}
+
+export async function select(request: SelectionRequest, config: Config): Promise<Selection> {
+  if (request.customFile !== undefined)
+    return selectCustom(resolve(request.cwd, request.customFile), request, config);
+  const all = [...builtinPolicies.filter(judgesCalls), ...detectors];
+  const reported = request.names.length > 0 ? [...new Set(request.names.map(replayablePolicy))] : all;
+  const { policies, problems } = await activate(all, config);
+  return {
+    policies,
+    headings: reported.map((policy) => headingOf(policy, config)),
+    problems: () => problems.map(({ message }) => message),
+    close: () => {},
+  };
+}
+
+async function selectCustom(
+  path: string,
+  { env, names }: SelectionRequest,
+  config: Config,
+): Promise<Selection> {
+  const custom = await loadCustomPolicies([{ path, source: "custom" }], { env, llm: config.llm });
+  try {
+    const isNamed = (name: string, { name: full }: Policy): boolean =>
+      full === name || full === `custom/${name}`;
+    const ownNames = names.filter((name) => custom.policies.some((policy) => isNamed(name, policy)));
+    const wanted = custom.policies.filter(
+      (policy) => ownNames.length === 0 || ownNames.some((name) => isNamed(name, policy)),
+    );
+    if (wanted.length === 0) throw new UsageError(custom.problems[0]?.message ?? `${path} adds no policy.`);
+    const own = wanted.filter(judgesCalls);
+    if (own.length === 0)
+      throw new UsageError(`${path} cannot be replayed: none of its policies judges tool calls.`);
+    const others = [...new Set(names.filter((name) => !ownNames.includes(name)).map(replayablePolicy))];
+    const { policies, problems } = await activate([...others, ...own], config);
+    const left = wanted.filter((policy) => !own.includes(policy));
+    return {
+      policies,
+      headings: [
+        ...others.map((policy) => headingOf(policy, config)),
+        ...own.map((policy) => customHeading(policy, path, config)),
+      ],
+      problems: () => [
+        ...[...problems, ...custom.problems].map(({ message }) => message),
+        ...left.map(({ name }) => `${name} was not replayed: it does not judge tool calls.`),
+      ],
+      close: custom.close,
+    };
+  } catch (error) {
+    custom.close();
+    throw error;
+  }
+}
+
+function headingOf(policy: BuiltinPolicy | Detector, config: Config): Heading {
+  const { name, description } = policy;
+  if (isDetector(policy)) {
+    const habit = { source: "audit-detector", category: "Habits", severity: "info" } as const;
+    return {
+      name,
+      ...habit,
+      displayTitle: policy.title,
+      impact: description,
+      enabledInConfig: false,
+      installHint: "",
+    };
+  }
+  const enabledInConfig = config.enabled.has(name);
+  return {
+    name,
+    source: "builtin",
+    category: policy.category,
+    severity: policy.decision,
+    displayTitle: name,
+    impact: description,
+    enabledInConfig,
+    installHint: enabledInConfig ? "" : `failproofai policies --install ${name}`,
+  };
+}
+
+function customHeading({ name, description }: Policy, path: string, config: Config): Heading {
+  const enabledInConfig = findCustomFiles(config).files.some((file) => file.path === path);
+  return {
+    name,
+    source: "custom",
+    category: "Custom",
+    severity: "deny",
+    displayTitle: name,
+    impact: description,
+    enabledInConfig,
+    installHint: enabledInConfig ? "" : `failproofai policies --install --custom ${shellQuote(path)}`,
+  };
+}

@@ -1,0 +1,159 @@
+import type { Transcript } from "../agents/transcripts.ts";
+import { folderNameOf } from "../sessions/folder-name.ts";
+import { compareText } from "../sessions/summary.ts";
+import { localTime } from "../text/time.ts";
+import type { Day, Example, LeakedSecret, Outcome, Place } from "./model.ts";
+import type { FlaggedCall, SessionReplay } from "./replay.ts";
+
+const MAX_PROBLEMS = 20;
+const MAX_TRANSCRIPTS_PER_SECRET = 100;
+/** No time zone's day begins inside such a span, so its date is worked out only once. */
+const SPAN_MS = 15 * 60_000;
+
+export interface PolicyTally {
+  outcomes: Record<Outcome, number>;
+  projects: Set<string>;
+  first: number;
+  last: number;
+  examples: Example[];
+}
+
+export interface TallyOptions {
+  /** The policies to count, each with whether it is only a detector. */
+  counted: ReadonlyMap<string, { isDetector: boolean }>;
+  since: number;
+  /** How many of each policy's latest examples to keep. */
+  examples: number;
+}
+
+/** Adds up replays, counting each call once however many sessions hold a copy. */
+export class Tally {
+  readonly problems = new Set<string>();
+  sessions = 0;
+  readonly #seen = new Set<number>();
+  readonly #policies = new Map<string, PolicyTally>();
+  readonly #secrets = new Map<string, LeakedSecret>();
+  readonly #days = new Map<string, Day>();
+  readonly #spans = new Map<number, Day>();
+
+  constructor(readonly options: TallyOptions) {}
+
+  get calls(): number {
+    return this.#seen.size;
+  }
+
+  add(transcripts: readonly Transcript[], replay: SessionReplay): void {
+    const { since, counted } = this.options;
+    const place = placeOf(transcripts, replay);
+    if (since === 0 || replay.calls.some(([, time]) => time >= since)) this.sessions++;
+    for (const [key, time, flagged] of replay.calls) {
+      if (time < since || this.#seen.has(key)) continue;
+      this.#seen.add(key);
+      const day = this.#dayOf(time);
+      day.calls++;
+      const findings = flagged?.findings.filter(({ policy }) => counted.has(policy)) ?? [];
+      if (!flagged || findings.length === 0) continue;
+      if (findings.every(({ policy }) => counted.get(policy)?.isDetector)) day.habits++;
+      else day.flagged++;
+      for (const finding of findings) this.#addHit(finding, flagged, time, place, replay.project);
+    }
+    for (const problem of replay.problems) if (this.problems.size < MAX_PROBLEMS) this.problems.add(problem);
+    this.#addLeaks(transcripts, replay, place);
+  }
+
+  policy(name: string): PolicyTally | undefined {
+    const tally = this.#policies.get(name);
+    return tally && { ...tally, examples: latest(tally.examples, this.options.examples) };
+  }
+
+  /** Latest first. */
+  secrets(): LeakedSecret[] {
+    return [...this.#secrets.values()]
+      .map((secret) => ({ ...secret, transcripts: latest(secret.transcripts, MAX_TRANSCRIPTS_PER_SECRET) }))
+      .sort((a, b) => compareText(b.lastSeen, a.lastSeen));
+  }
+
+  days(): Day[] {
+    return [...this.#days.values()].sort((a, b) => compareText(a.date, b.date));
+  }
+
+  #addHit(
+    finding: FlaggedCall["findings"][number],
+    call: FlaggedCall,
+    time: number,
+    place: Place,
+    project: string,
+  ): void {
+    const tally = this.#policies.get(finding.policy) ?? {
+      outcomes: { ran: 0, stopped: 0, unknown: 0 },
+      projects: new Set<string>(),
+      first: time,
+      last: time,
+      examples: [],
+    };
+    this.#policies.set(finding.policy, tally);
+    tally.outcomes[call.outcome]++;
+    tally.projects.add(project);
+    tally.first = Math.min(tally.first, time);
+    tally.last = Math.max(tally.last, time);
+    tally.examples.push(exampleOf(call, finding, time, place));
+    const wanted = this.options.examples;
+    if (tally.examples.length > 2 * wanted + 50) tally.examples = latest(tally.examples, wanted);
+  }
+
+  #addLeaks(transcripts: readonly Transcript[], { leaks }: SessionReplay, place: Place): void {
+    for (const { fingerprint, kind, masked, first, last, part, entryId } of leaks) {
+      if (last < this.options.since) continue;
+      const firstSeen = new Date(first).toISOString();
+      const lastSeen = new Date(last).toISOString();
+      const secret = this.#secrets.get(fingerprint) ?? {
+        kind,
+        masked,
+        firstSeen,
+        lastSeen,
+        transcriptCount: 0,
+        transcripts: [],
+      };
+      this.#secrets.set(fingerprint, secret);
+      if (firstSeen < secret.firstSeen) secret.firstSeen = firstSeen;
+      if (lastSeen > secret.lastSeen) secret.lastSeen = lastSeen;
+      secret.transcriptCount++;
+      secret.transcripts.push({
+        ...place,
+        entryId,
+        path: transcripts[part]?.path ?? "",
+        timestamp: firstSeen,
+      });
+    }
+  }
+
+  #dayOf(time: number): Day {
+    const span = Math.floor(time / SPAN_MS);
+    const known = this.#spans.get(span);
+    if (known) return known;
+    const date = localTime(new Date(time)).slice(0, "YYYY-MM-DD".length);
+    const day = this.#days.get(date) ?? { date, calls: 0, flagged: 0, habits: 0 };
+    this.#days.set(date, day);
+    this.#spans.set(span, day);
+    return day;
+  }
+}
+
+export function placeOf(transcripts: readonly Transcript[], { project }: SessionReplay): Place {
+  const { agent, folder = folderNameOf(project), sessionId } = transcripts[0] as Transcript;
+  return { agent, folder, sessionId };
+}
+
+export function exampleOf(
+  { cwd, example, entryId, tool, toolUseId, outcome }: FlaggedCall,
+  { decision, reason }: FlaggedCall["findings"][number],
+  time: number,
+  place: Place,
+): Example {
+  const timestamp = new Date(time).toISOString();
+  return { timestamp, cwd, example, ...place, entryId, tool, toolUseId, decision, reason, outcome };
+}
+
+function latest<Item extends { timestamp: string }>(items: readonly Item[], count: number): Item[] {
+  return items.toSorted((a, b) => compareText(b.timestamp, a.timestamp)).slice(0, count);
+}
