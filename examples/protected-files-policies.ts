@@ -45,7 +45,9 @@ customPolicies.add({
   match: { events: ["PreToolUse"] },
   params: { globs: { type: "string[]", default: ["**/migrations/**"] } },
   fn(ctx) {
-    const path = changedPaths(ctx, ctx.params.globs).find((path) => ctx.facts.kindOf(path) !== "missing");
+    const path = changedPaths(ctx, ctx.params.globs).find(
+      (path) => path.includes("*") || ctx.facts.kindOf(path) !== "missing",
+    );
     return path ? ask(`${path} may already have run on a database. A new migration is safer.`) : allow();
   },
   examples: {

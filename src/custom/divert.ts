@@ -1,8 +1,8 @@
 // A thread shares its descriptors with the process, and a subprocess inherits them. The only way to
 // keep everything that a policy prints out of our own output is to point 1 and 2 somewhere else.
-import { dlopen } from "bun:ffi";
 import { openSync } from "node:fs";
 import { realOutput } from "../state/output.ts";
+import { libc } from "./libc.ts";
 
 /**
  * Where the output of policies goes. `sealed` is nowhere, and for the rest of the process, so that
@@ -10,22 +10,13 @@ import { realOutput } from "../state/output.ts";
  */
 export type PolicyOutput = "nowhere" | "stderr" | "sealed";
 
-interface Descriptors {
-  dup2(from: number, to: number): number;
-  nowhere: number;
-}
-
-let descriptors: Descriptors | undefined;
+let nowhere: number | undefined;
 let diversions = 0;
 
 /** Diverts descriptors 1 and 2 until the returned function is called. `realOutput` keeps working. */
 export function divertOutput(target: PolicyOutput): () => void {
-  descriptors ??= saveDescriptors();
-  const { dup2, nowhere } = descriptors;
-  const point = (stdout: number, stderr: number) => {
-    dup2(stdout, 1);
-    dup2(stderr, 2);
-  };
+  if (realOutput.stdout === 1) saveRealOutput();
+  nowhere ??= openSync("/dev/null", "w");
   const sink = target === "stderr" ? realOutput.stderr : nowhere;
   if (diversions++ === 0) point(sink, sink);
   return () => {
@@ -33,16 +24,13 @@ export function divertOutput(target: PolicyOutput): () => void {
   };
 }
 
-function saveDescriptors(): Descriptors {
-  // musl answers to glibc's name too.
-  const libc = process.platform === "darwin" ? "/usr/lib/libSystem.B.dylib" : "libc.so.6";
-  const { dup, dup2 } = dlopen(libc, {
-    dup: { args: ["i32"], returns: "i32" },
-    dup2: { args: ["i32", "i32"], returns: "i32" },
-  }).symbols;
-  const nowhere = openSync("/dev/null", "w");
-  const [stdout, stderr] = [dup(1), dup(2)];
-  if (stdout < 0 || stderr < 0) throw new Error("no file descriptor is free");
+function saveRealOutput(): void {
+  const [stdout, stderr] = [libc().dup(1), libc().dup(2)];
+  if (stdout < 0 || stderr < 0) throw new Error("no file descriptor is free.");
   Object.assign(realOutput, { stdout, stderr });
-  return { dup2, nowhere };
+}
+
+function point(stdout: number, stderr: number): void {
+  libc().dup2(stdout, 1);
+  libc().dup2(stderr, 2);
 }

@@ -50,3 +50,8 @@ export type Outcome =
 
 export type WorkerMessage =
   Outcome | { kind: "question"; question: Question } | { kind: "stray"; cause: string };
+
+/** Tells our messages from those of a library that finds itself in a worker and posts its own. */
+export interface Envelope {
+  failproofai: WorkerMessage;
+}

@@ -1,6 +1,7 @@
+import { libc } from "./libc.ts";
 import type { LlmSettings } from "./llm-settings.ts";
 import { Mailbox } from "./mailbox.ts";
-import type { Answer, Outcome, Question, Start, TimedJob, WorkerMessage } from "./messages.ts";
+import type { Answer, Envelope, Outcome, Question, Start, TimedJob } from "./messages.ts";
 
 /** How long after a job's limit a worker that has not even reported being late counts as stuck. */
 const GRACE_MS = 250;
@@ -16,16 +17,18 @@ interface Pending {
 /** One worker, which does one job at a time. */
 export class PolicyThread {
   readonly #mailbox = new Mailbox();
-  readonly #worker = new Worker(workerUrl());
+  readonly #worker = startWorker();
   #pending: Pending | undefined;
   #death: Ending | undefined;
 
   constructor(llm: LlmSettings, onStray: (cause: string) => void) {
     const worker = this.#worker;
-    worker.addEventListener("message", ({ data }: MessageEvent<WorkerMessage>) => {
-      if (data.kind === "stray") onStray(data.cause);
-      else if (data.kind !== "question") this.#pending?.end(data);
-      else if (this.#pending) this.#mailbox.put(this.#pending.answer(data.question));
+    worker.addEventListener("message", ({ data }: MessageEvent<Partial<Envelope> | undefined>) => {
+      const message = data?.failproofai;
+      if (!message) return;
+      if (message.kind === "stray") onStray(message.cause);
+      else if (message.kind !== "question") this.#pending?.end(message);
+      else if (this.#pending) this.#mailbox.put(this.#pending.answer(message.question));
     });
     worker.addEventListener("error", (event) => this.#die(`it crashed (${summaryOf(event)})`));
     worker.addEventListener("close", () => this.#die("it called process.exit"));
@@ -58,10 +61,13 @@ export class PolicyThread {
   }
 }
 
-function workerUrl(): URL {
+function startWorker(): Worker {
+  // Or Bun keeps a copy of every version of a large policy file in ~/.bun. It does not look in `process.env`.
+  const encoder = new TextEncoder();
+  libc().setenv(encoder.encode("BUN_RUNTIME_TRANSPILER_CACHE_PATH\0"), encoder.encode("0\0"), 1);
   // In the binary, every module lies beside the entry points.
   const isCompiled = import.meta.url.includes("/$bunfs/");
-  return new URL(isCompiled ? "./policy-worker.ts" : "../policy-worker.ts", import.meta.url);
+  return new Worker(new URL(isCompiled ? "./policy-worker.ts" : "../policy-worker.ts", import.meta.url));
 }
 
 /** Bun's report of an uncaught error quotes source lines around the one that matters. */

@@ -34,7 +34,7 @@ export function readYesOrNo(reply: string): { yes: boolean; reason: string } {
   // Models think aloud, label their answer and dress it in Markdown.
   const answer = reply.replace(/^\s*<think>.*?<\/think>/s, "");
   const found = answer.match(
-    /^[\s*_`"'#>]*(?:answer\b[\s*_:]*)?(yes|no)(?![\p{L}\d/])[*_`"']*[\s.,:;!–—-]*(.*)/isu,
+    /^[\s*_`"'#>]*(?:answer\b[\s*_:]*)?(yes|no)(?![\p{L}\d/])[*_`"'.,:;!]*[\s–—-]*(.*)/isu,
   );
   if (!found) throw new Error("the LLM answered neither yes nor no");
   return { yes: found[1]?.toLowerCase() === "yes", reason: found[2]?.trim() ?? "" };

@@ -4,6 +4,7 @@ import { Mailbox } from "../mailbox.ts";
 import type {
   Answer,
   Call,
+  Envelope,
   FileContents,
   Outcome,
   Question,
@@ -18,7 +19,7 @@ import { llmClient } from "./llm.ts";
 import { checkedResult } from "./result.ts";
 
 // Taken before any policy runs, since a policy may replace globals.
-const send: (message: WorkerMessage) => void = postMessage;
+const post: (envelope: Envelope) => void = postMessage;
 const startTimer = setTimeout;
 const stopTimer = clearTimeout;
 
@@ -38,11 +39,18 @@ export async function serve(start: Start): Promise<never> {
   // A promise that nobody awaits must not cost the decision of the policy that is running.
   process.on("unhandledRejection", (error) => send({ kind: "stray", cause: causeOf(error) }));
 
+  // `process.exit` ends only this thread, and so must its sibling.
+  process.abort = () => process.exit(1);
+
   while (true) {
     const job = mailbox.take<TimedJob>();
     jobDeadline = performance.now() + job.limitMs;
     send(await outcomeOf(job, ask));
   }
+}
+
+function send(message: WorkerMessage): void {
+  post({ failproofai: message });
 }
 
 function outcomeOf(job: TimedJob, ask: Ask): Promise<Outcome> {
