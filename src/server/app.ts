@@ -7,18 +7,23 @@ import { UsageError } from "../text/usage-error.ts";
 import { contentPolicy, type Keys, requireToken, sameOriginOnly, tradeToken } from "./access.ts";
 import { assetRoutes } from "./assets.ts";
 import { activityRoutes } from "./routes/activity.ts";
+import { auditRoutes } from "./routes/audit.ts";
+import { doctorRoutes } from "./routes/doctor.ts";
 import { eventRoutes } from "./routes/events.ts";
+import { hookRoutes } from "./routes/hooks.ts";
 import { overviewRoutes } from "./routes/overview.ts";
+import { policyRoutes } from "./routes/policies.ts";
 import { projectRoutes } from "./routes/projects.ts";
 import { sessionRoutes } from "./routes/session.ts";
 import type { Section, Services } from "./services.ts";
+import { knownProjects } from "./workplace.ts";
 
 const MAX_BODY_BYTES = 1024 * 1024;
 
 const SECTION_ROUTES: Record<Section, ((services: Services) => Hono)[]> = {
-  policies: [overviewRoutes, activityRoutes],
+  policies: [overviewRoutes, doctorRoutes, activityRoutes, policyRoutes, hookRoutes],
   projects: [projectRoutes, sessionRoutes],
-  audit: [],
+  audit: [auditRoutes],
 };
 
 export interface About {
@@ -49,6 +54,7 @@ function apiRoutes(services: Services, keys: Keys): Hono {
     }),
   );
   api.get("/about", (c) => c.json<About>({ version, home, disabled }));
+  api.get("/folders", async (c) => c.json(await knownProjects(services)));
   api.route("/", eventRoutes(services));
   for (const [section, routes] of Object.entries(SECTION_ROUTES)) {
     if (!disabled.includes(section as Section)) for (const route of routes) api.route("/", route(services));

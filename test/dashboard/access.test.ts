@@ -12,11 +12,20 @@ const sessionPath = `${session.folder}/${session.id}`;
 let dashboard: Dashboard;
 
 const READS = [
+  ...["doctor", "folders", "policies", "audit"],
   ...["about", "events", "overview", "activity", "activity/facets", "projects", "sessions", "no-such-route"],
   ...["", "/entries", "/entry?entry=x", "/find?q=x"].map((rest) => `session/${sessionPath}${rest}`),
   `download/${sessionPath}`,
 ];
-const WRITES = ["allow", "resume"];
+const WRITES = [
+  "allow",
+  "resume",
+  "hooks",
+  "policies",
+  "policies/custom-path",
+  "policies/try",
+  "audit/backtest",
+];
 
 beforeAll(async () => {
   dashboard = await startDashboard(box);

@@ -1,5 +1,6 @@
 import { html } from "htm/preact";
 import type { VNode } from "preact";
+import { isCustomName } from "../../src/config/names.ts";
 import type { ActivityRow } from "../../src/server/routes/activity.ts";
 import { isEnabled } from "../data/about.ts";
 import { baseName, duration, fullTime } from "../format.ts";
@@ -55,7 +56,7 @@ function Details({ entry }: { entry: ActivityRow }): VNode {
     </dl>
     <div class="toolbar">
       ${href && html`<a class="button small" href=${href}>Open in session</a>`}
-      ${entry.sessionId && html`<a class="button small" href=${policiesHref({ edit: entry.policyName })}>Edit policy</a>`}
+      ${entry.sessionId && !isCustomName(entry.policyName) && html`<a class="button small" href=${policiesHref({ edit: entry.policyName })}>Edit policy</a>`}
       <${AllowOnce} entry=${entry} />
     </div>
   </div>`;

@@ -41,8 +41,3 @@ export function useAction(): Action {
   }
   return { isBusy, run };
 }
-
-export async function copyText(text: string, what: string): Promise<void> {
-  await navigator.clipboard.writeText(text);
-  showToast(`${what} copied.`);
-}

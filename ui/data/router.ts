@@ -9,7 +9,8 @@ export function startRouter(): void {
   document.addEventListener("click", (event) => {
     const link = event.target instanceof Element ? event.target.closest("a") : null;
     const isModified = event.button !== 0 || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey;
-    if (!link || isModified || link.origin !== location.origin || link.hasAttribute("download")) return;
+    if (!link || isModified || link.origin !== location.origin || link.matches("[download], [target]"))
+      return;
     event.preventDefault();
     navigate(link.href);
   });

@@ -5,9 +5,11 @@ import type { IconName } from "../components/icon.ts";
 import { Page } from "../components/layout.ts";
 import { Empty } from "../components/states.ts";
 import { isEnabled } from "../data/about.ts";
-import { activityHref } from "../links.ts";
+import { activityHref, policiesHref } from "../links.ts";
 import { ActivityPage } from "../pages/activity.ts";
+import { AuditPage } from "../pages/audit/page.ts";
 import { OverviewPage } from "../pages/overview/page.ts";
+import { PoliciesPage } from "../pages/policies/page.ts";
 import { ProjectPage } from "../pages/project.ts";
 import { ProjectsPage } from "../pages/projects.ts";
 import { SessionPage } from "../pages/session/page.ts";
@@ -25,6 +27,8 @@ const DESTINATIONS: Destination[] = [
   { name: "Overview", href: "/", icon: "overview", section: "policies", key: "o" },
   { name: "Projects", href: "/projects", icon: "folder", section: "projects", key: "s" },
   { name: "Activity", href: activityHref(), icon: "activity", section: "policies", key: "a" },
+  { name: "Policies", href: policiesHref(), icon: "shield", section: "policies", key: "p" },
+  { name: "Audit", href: "/audit", icon: "history", section: "audit", key: "u" },
 ];
 
 export function destinations(): Destination[] {
@@ -49,11 +53,16 @@ export function routeTo(address: URL): Route {
   };
 }
 
-function match({ pathname }: URL): Route | undefined {
+function match({ pathname, searchParams }: URL): Route | undefined {
   const path = pathname.replace(/\/$/, "");
   if (path === "") return { under: "Overview", page: html`<${OverviewPage} />` };
   if (path === "/projects") return { under: "Projects", page: html`<${ProjectsPage} />` };
-  if (path === "/policies") return { under: "Activity", page: html`<${ActivityPage} />` };
+  if (path === "/audit") return { under: "Audit", page: html`<${AuditPage} />` };
+  if (path === "/policies") {
+    return searchParams.get("tab") === "policies"
+      ? { under: "Policies", page: html`<${PoliciesPage} />` }
+      : { under: "Activity", page: html`<${ActivityPage} />` };
+  }
   const [, folder, id] = /^\/project\/([^/]+)(?:\/session\/([^/]+))?$/.exec(path)?.map(decoded) ?? [];
   if (!folder) return undefined;
   return {

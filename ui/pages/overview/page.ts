@@ -14,6 +14,7 @@ import { setFilters, useQuery, withQuery } from "../../data/router.ts";
 import { baseName, clock, day, number } from "../../format.ts";
 import { activityHref } from "../../links.ts";
 import { LatestRefusals, LatestSessions } from "./latest.ts";
+import { Protection } from "./protection.ts";
 
 const CHARTED: Outcome[] = ["stopped", "asked", "redacted", "instructed", "observed"];
 const RANGES: [Range, string][] = [
@@ -29,6 +30,7 @@ export function OverviewPage(): VNode {
   const picker = html`<${Segments} label="Period" value=${range} choices=${RANGES}
     onChange=${(range: string) => setFilters({ range })} />`;
   return html`<${Page} title="Overview" actions=${picker}>
+    <${Protection} />
     ${loaded(overview, (data) => html`<${Figures} ...${data} />`)}
   <//>`;
 }

@@ -1,0 +1,33 @@
+import { Hono } from "hono";
+import * as z from "zod/mini";
+import { backtest } from "../../audit/backtest.ts";
+import { runAudit } from "../../audit/run.ts";
+import { parseSince } from "../../text/time.ts";
+import { badRequest, bodyOf, optionalText, queryOf, shortText } from "../request.ts";
+import type { Services } from "../services.ts";
+import { resolveWhere, whereFields } from "../workplace.ts";
+
+const backtestRequest = z.strictObject({
+  ...whereFields,
+  policy: shortText,
+  settings: z.optional(z.record(z.string(), z.unknown())),
+});
+
+export function auditRoutes(services: Services): Hono {
+  const { env } = services;
+  return new Hono()
+    .get("/audit", async (c) => {
+      const query = queryOf(c, z.object({ project: optionalText, cli: optionalText, since: optionalText }));
+      const { project, cli } = query;
+      const since = query.since ? parseSince(query.since) : undefined;
+      if (query.since && !since) throw badRequest("since: expected a duration such as 7d, or a date");
+      const { place } = await resolveWhere(services, { project });
+      const scope = { agents: cli ? [cli] : [], projects: project ? [project] : [], since };
+      return c.json(await runAudit({ env, cwd: place.cwd, ...scope, signal: c.req.raw.signal }));
+    })
+    .post("/audit/backtest", async (c) => {
+      const { policy, settings, project } = await bodyOf(c, backtestRequest);
+      await resolveWhere(services, { project });
+      return c.json(await backtest({ env, policy, settings, project, signal: c.req.raw.signal }));
+    });
+}

@@ -1,0 +1,126 @@
+import { join } from "node:path";
+import { Hono } from "hono";
+import * as z from "zod/mini";
+import { builtinPolicies } from "../../../policies/catalog.ts";
+import type { Workplace } from "../../agents/settings.ts";
+import { judgesCalls } from "../../audit/selection.ts";
+import type { Config } from "../../config/load.ts";
+import { canonicalName } from "../../config/names.ts";
+import { validateSettings } from "../../config/schema.ts";
+import type { Scope } from "../../config/scope.ts";
+import type { BuiltinPolicy } from "../../engine/policy.ts";
+import { kindOf } from "../../facts/disk.ts";
+import { explain, plannedCall } from "../../guard/explain.ts";
+import { combine } from "../../setup/change.ts";
+import { enabledIn, switchPolicies } from "../../setup/enable.ts";
+import { setCustomPath, tunePolicy } from "../../setup/params.ts";
+import { type Overview, overviewAt, type PolicyState } from "../../setup/states.ts";
+import { configAt, configPathAt } from "../../setup/workplace.ts";
+import { absolutePath } from "../../shell/paths.ts";
+import type { JsonObject } from "../../text/values.ts";
+import { badRequest, bodyOf, notFound, queryOf, shortText } from "../request.ts";
+import type { Services } from "../services.ts";
+import { resolveWhere, whereFields } from "../workplace.ts";
+
+/** Where a command is tried when no project is chosen. The home folder itself would be an odd project. */
+const IMAGINARY_PROJECT = "any-project";
+
+export interface ScopedPolicy extends PolicyState {
+  /** Whether the chosen scope is one of those that switch it on. */
+  isListedHere: boolean;
+  /** The valid settings of each scope that has some, in order of priority. */
+  tunings: { scope: Scope; values: JsonObject }[];
+  canBacktest: boolean;
+  /** A few commands that it fires on. */
+  examples: string[];
+}
+
+export interface PolicyBoard extends Overview {
+  scope: Scope;
+  /** The chosen scope's config file, which may not exist yet. */
+  file: string;
+  policies: ScopedPolicy[];
+  /** As the chosen scope writes it. */
+  customPath?: string;
+}
+
+const policyChange = z.strictObject({
+  ...whereFields,
+  policy: shortText,
+  enabled: z.optional(z.boolean()),
+  /** Only the keys to change. Null takes one out. */
+  settings: z.optional(z.record(z.string(), z.unknown())),
+});
+export type PolicyChange = z.output<typeof policyChange>;
+
+export function policyRoutes(services: Services): Hono {
+  const { env, home } = services;
+  return new Hono()
+    .get("/policies", async (c) => {
+      const { place, scope } = await resolveWhere(services, queryOf(c, z.object(whereFields)));
+      return Response.json(await boardAt(place, scope));
+    })
+    .post("/policies", async (c) => {
+      const { policy: name, enabled, settings = {}, ...where } = await bodyOf(c, policyChange);
+      const { place, scope } = await resolveWhere(services, where);
+      const policy = builtinNamed(name);
+      const values = Object.entries(settings).map(([key, value]) => [key, value ?? undefined]);
+      // The settings go first: when one is refused, nothing has been switched on without them.
+      const tuned =
+        values.length > 0 ? await tunePolicy(scope, place, policy, Object.fromEntries(values)) : combine();
+      if (enabled === undefined) return c.json(tuned);
+      const switched = await switchPolicies(scope, place, enabled ? { on: [name] } : { off: [name] });
+      // The notes on the settings were written before the switch, and may be out of date.
+      return c.json(combine({ ...tuned, notes: [] }, switched));
+    })
+    .post("/policies/custom-path", async (c) => {
+      const { path, ...where } = await bodyOf(c, z.strictObject({ ...whereFields, path: shortText }));
+      const { place, scope } = await resolveWhere(services, where);
+      const file = path.trim() ? absolutePath(path.trim(), place.project, home) : undefined;
+      if (file && !/\.[cm]?[jt]s$/.test(file))
+        throw badRequest("A policy file is TypeScript or JavaScript: .ts, .js or .mjs.");
+      if (file && kindOf(file) !== "file") throw badRequest(`There is no file at ${file}.`);
+      return c.json(await setCustomPath(scope, place, file));
+    })
+    .post("/policies/try", async (c) => {
+      const { command, ...where } = await bodyOf(c, z.strictObject({ ...whereFields, command: z.string() }));
+      const { place } = await resolveWhere(services, where);
+      const cwd = where.project ? place.cwd : join(home, IMAGINARY_PROJECT);
+      return c.json(await explain([plannedCall("Bash", { command }, cwd)], { env, builtinsOnly: true }));
+    });
+}
+
+function builtinNamed(name: string): BuiltinPolicy {
+  const policy = builtinPolicies.find((builtin) => builtin.name === name);
+  if (!policy) throw notFound(`There is no built-in policy named "${name}".`);
+  return policy;
+}
+
+async function boardAt(place: Workplace, scope: Scope): Promise<PolicyBoard> {
+  const overview = await overviewAt(place, { builtinsOnly: true });
+  const config = await configAt(place);
+  const listed = enabledIn(scope, config);
+  const policies = overview.policies.map((state): ScopedPolicy => {
+    const policy = builtinNamed(state.name);
+    return {
+      ...state,
+      isListedHere: listed.includes(state.name),
+      tunings: tuningsOf(policy, config),
+      canBacktest: judgesCalls(policy),
+      examples: policy
+        .examples()
+        .catches.filter((example) => typeof example === "string")
+        .slice(0, 3),
+    };
+  });
+  const customPath = config.files.find((file) => file.scope === scope)?.data.customPoliciesPath;
+  return { ...overview, scope, file: configPathAt(scope, place), policies, customPath };
+}
+
+function tuningsOf({ name, params }: BuiltinPolicy, { files }: Config): ScopedPolicy["tunings"] {
+  return files.flatMap(({ scope, data }) => {
+    const [, written] =
+      Object.entries(data.policyParams ?? {}).find(([key]) => canonicalName(key) === name) ?? [];
+    return written ? [{ scope, values: validateSettings(name, params, written).valid }] : [];
+  });
+}

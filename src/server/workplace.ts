@@ -1,0 +1,36 @@
+import * as z from "zod/mini";
+import type { Workplace } from "../agents/settings.ts";
+import { SCOPES, type Scope } from "../config/scope.ts";
+import { kindOf } from "../facts/disk.ts";
+import { requireScope, workplaceAt } from "../setup/workplace.ts";
+import { notFound, optionalText } from "./request.ts";
+import type { Services } from "./services.ts";
+
+/** The fields by which a request says whose config it is about. With neither, the user's own. */
+export const whereFields = { project: optionalText, scope: z.optional(z.enum(SCOPES)) };
+
+export interface Where {
+  project?: string;
+  scope?: Scope;
+}
+
+/** The folders that can be configured: where the dashboard was started, and where agents have worked. */
+export async function knownProjects({ sessions, home, cwd, disabled }: Services): Promise<string[]> {
+  const worked = disabled.includes("projects") ? [] : (await sessions.projects()).map(({ path }) => path);
+  return [...new Set([cwd, ...worked])].filter(
+    (path) => path.startsWith("/") && path !== home && kindOf(path) === "folder",
+  );
+}
+
+/** A request may name only a known project, so that no route reads or writes in a folder of its choosing. */
+export async function resolveWhere(
+  services: Services,
+  where: Where,
+): Promise<{ place: Workplace; scope: Scope }> {
+  const { project, scope = project ? "project" : "user" } = where;
+  if (project && project !== services.cwd && !(await knownProjects(services)).includes(project))
+    throw notFound("That project's folder is gone, or no agent has worked in it.");
+  const place = workplaceAt(project ?? services.home, services.env);
+  requireScope(scope, place);
+  return { place, scope };
+}

@@ -1,0 +1,133 @@
+import { afterAll, beforeAll, expect, test } from "bun:test";
+import { eventually } from "../support/browser.ts";
+import { type Dashboard, startDashboard } from "../support/dashboard.ts";
+import { fillWithDemo } from "../support/demo/home.ts";
+import { Sandbox } from "../support/sandbox.ts";
+import { inBrowser } from "./in-browser.ts";
+
+inBrowser("the pages", (open) => {
+  const box = new Sandbox();
+  const session = fillWithDemo(box);
+  let dashboard: Dashboard;
+  beforeAll(async () => {
+    dashboard = await startDashboard(box);
+  });
+  afterAll(() => dashboard.stop());
+
+  const pages = {
+    "/": ".chart",
+    "/projects": "tbody",
+    [`/project/${session.folder}`]: "tbody",
+    [session.url]: ".entry",
+    "/policies": "tbody",
+    "/policies?tab=policies": ".policy",
+    "/policies?tab=policies&edit=block-kubectl": ".examples",
+    "/audit": "tbody",
+  };
+
+  test.each([
+    [1360, "light"],
+    [375, "dark"],
+  ] as const)(
+    "fit %d pixels in the %s theme, name every control and load nothing from outside",
+    async (width, colorScheme) => {
+      await using tab = await open(dashboard, "/", { viewport: { width, height: 800 }, colorScheme });
+      for (const [path, content] of Object.entries(pages)) {
+        await tab.page.goto(path);
+        await tab.page.locator(content).first().waitFor();
+        const overflow = await tab.page.evaluate(() =>
+          Math.max(0, document.documentElement.scrollWidth - innerWidth),
+        );
+        const outline = await tab.page.locator("body").ariaSnapshot();
+        const unnamed = outline.match(/- (button|link|switch|textbox|searchbox|combobox)(?! ").*/g);
+        expect({ path, overflow, unnamed, faults: tab.faults }).toEqual({
+          path,
+          overflow: 0,
+          unnamed: null,
+          faults: [],
+        });
+      }
+    },
+  );
+
+  test("keep their filters in the address", async () => {
+    await using tab = await open(dashboard, "/policies?decision=instruct");
+    const { page } = tab;
+    const badges = async () => [...new Set(await page.locator("tbody .badge").allInnerTexts())];
+    await eventually(badges, ["Instructed"]);
+    await page.getByTitle("Remove this filter").click();
+    await page.getByRole("link", { name: "Next" }).click();
+    await page.getByText("51–100").waitFor();
+    await page.getByLabel("Decision", { exact: true }).selectOption("asked");
+    await eventually(badges, ["Asked"]);
+    expect(new URL(page.url()).search).toBe("?outcome=asked");
+    await page.getByLabel("Agent").selectOption("codex");
+    await page.getByText("No decision matches").waitFor();
+  });
+
+  test("find a session by its text, with the keyboard", async () => {
+    await using tab = await open(dashboard, "/");
+    const { page } = tab;
+    await page.locator(".chart").waitFor();
+    await page.keyboard.type("gs");
+    await page.getByRole("heading", { name: "Projects" }).waitFor();
+    await page.keyboard.type("/points to rounding");
+    await page.getByRole("link", { name: "One cent points to rounding" }).click();
+    await page.locator(".entry.current.thinking mark").waitFor();
+    await page.goBack();
+    await eventually(() => page.getByRole("searchbox").inputValue(), "points to rounding");
+  });
+
+  test("show a new refusal at once, unless that would move what is being read", async () => {
+    await using tab = await open(dashboard, "/policies");
+    const { page } = tab;
+    await page.locator("tbody").waitFor();
+    await box.bash("sudo echo first");
+    await page.getByText("sudo echo first").waitFor();
+
+    await page.evaluate(() => scrollTo(0, 500));
+    const rows = await page.locator(".subject").allInnerTexts();
+    await box.bash("sudo echo second");
+    await page.getByRole("button", { name: "Show the latest" }).waitFor();
+    expect([await page.evaluate(() => scrollY), await page.locator(".subject").allInnerTexts()]).toEqual([
+      500,
+      rows,
+    ]);
+    await page.getByRole("button", { name: "Show the latest" }).click();
+    await page.getByText("sudo echo second").waitFor();
+  });
+
+  test("say when the policies are paused, and end the pause", async () => {
+    const own = new Sandbox();
+    await own.run(["policies", "--install", "--cli", "claude"]);
+    await using served = await startDashboard(own);
+    await using tab = await open(served, "/");
+    await tab.page.getByRole("heading", { name: "Protected", exact: true }).waitFor();
+    await own.run(["pause", "10m"]);
+    await tab.page.getByRole("button", { name: "End the pause" }).click();
+    await tab.page.getByRole("heading", { name: "Protected", exact: true }).waitFor();
+    expect((await own.bash("sudo true")).decision).toBe("deny");
+  });
+
+  test("say what is wrong: switched off, not found, not running, not signed in", async () => {
+    await using limited = await startDashboard(new Sandbox(), {
+      env: { FAILPROOFAI_DISABLE_PAGES: "policies" },
+    });
+    await using tab = await open(limited, "/");
+    const { page } = tab;
+    await page.getByText("No sessions yet").waitFor();
+    expect(new URL(page.url()).pathname).toBe("/projects");
+    await page.goto("/policies");
+    await page.getByText("It is switched off").waitFor();
+    await page.goto(session.url);
+    await page.getByText("There is no transcript of this session").waitFor();
+
+    await using stranger = await open({ ...limited, token: "wrong" }, "/");
+    await stranger.page.getByText("This dashboard is locked").waitFor();
+
+    await limited.stop();
+    await page.getByRole("button", { name: "Try again" }).click();
+    await page.getByText("The dashboard is not running").waitFor();
+    await page.getByRole("button", { name: "Offline" }).waitFor();
+  });
+});

@@ -1,0 +1,141 @@
+import { expect, test } from "bun:test";
+import { eventually } from "../support/browser.ts";
+import { bashStep, driveClaude } from "../support/claude.ts";
+import { startDashboard } from "../support/dashboard.ts";
+import { Recording } from "../support/demo/recording.ts";
+import { Sandbox } from "../support/sandbox.ts";
+import { inBrowser } from "./in-browser.ts";
+
+const POLICIES = "/policies?tab=policies";
+const USER_CONFIG = "~/.failproofai/policies-config.json";
+
+inBrowser("the policies page", (open) => {
+  test("a policy switched on in the page stops the real Claude Code, and the refusal leads to its call", async () => {
+    const box = new Sandbox();
+    await using dashboard = await startDashboard(box);
+    await using tab = await open(dashboard, "/");
+    const { page } = tab;
+    await page.getByRole("heading", { name: "Not protected" }).waitFor();
+    await page.getByRole("link", { name: "Set up" }).click();
+    await page.getByRole("button", { name: "Install in Claude Code" }).click();
+    await page.getByRole("button", { name: "Remove from Claude Code" }).waitFor();
+    await page.getByRole("switch", { name: "block-helm" }).click();
+    await page.getByRole("button", { name: "Switch on" }).click();
+    await page.getByRole("switch", { name: "block-helm", checked: true }).waitFor();
+    await page.getByRole("link", { name: "Overview" }).click();
+    await page.getByRole("heading", { name: "Protected", exact: true }).waitFor();
+
+    const command = "touch ran; helm version";
+    const run = await driveClaude(box, [bashStep("echo first"), bashStep(command)], {
+      prompt: "Check the chart.",
+    });
+    expect(run.toolResults[1]?.text).toContain("block-helm");
+    expect(box.exists("ran")).toBe(false);
+
+    await page.getByRole("link", { name: "Check the chart." }).waitFor();
+    await page.getByRole("link", { name: command }).click();
+    const call = page.locator(".entry.current");
+    await call.getByText("Stopped by block-helm").waitFor();
+    expect(await call.innerText()).toContain(command);
+
+    await call.getByRole("button", { name: "Allow once" }).click();
+    await page.getByText("This call may run once").waitFor();
+    await driveClaude(box, [bashStep(command)]);
+    expect(box.exists("ran")).toBe(true);
+    expect(tab.faults).toEqual([]);
+  });
+
+  test("a change is tried on past calls before it is saved, and outlives a live update", async () => {
+    const box = new Sandbox();
+    box.configure({ enabledPolicies: [] });
+    new Recording(box).bash("kubectl get pods").bash("kubectl apply -f api.yaml").bash("ls").save();
+    await using dashboard = await startDashboard(box);
+    await using tab = await open(dashboard, POLICIES);
+    const { page } = tab;
+    await page.getByRole("switch", { name: "block-kubectl" }).click();
+    await page.getByText("This would have stopped 2 of your last 3 calls.").waitFor();
+    await page.getByRole("textbox", { name: "allowPatterns" }).fill(" kubectl get *\n\n");
+    await page.getByText("This would have stopped 1 of your last 3 calls.").waitFor();
+    expect(await page.locator(".examples a").allInnerTexts()).toEqual(["kubectl apply -f api.yaml"]);
+    expect(JSON.parse(box.read(USER_CONFIG))).toEqual({ enabledPolicies: [] });
+
+    await box.run(["policies", "set", "block-kubectl", "hint", "Ask in the channel."]);
+    await eventually(() => page.getByRole("textbox", { name: "hint" }).inputValue(), "Ask in the channel.");
+    await page.getByRole("button", { name: "Ask", exact: true }).click();
+    await page.getByRole("button", { name: "Switch on" }).click();
+    await page.getByRole("dialog").waitFor({ state: "detached" });
+    expect(JSON.parse(box.read(USER_CONFIG))).toEqual({
+      enabledPolicies: ["block-kubectl"],
+      policyParams: {
+        "block-kubectl": { hint: "Ask in the channel.", allowPatterns: ["kubectl get *"], mode: "ask" },
+      },
+    });
+
+    await page.getByLabel("Command to try").fill("cd /tmp && kubectl apply -f x");
+    await page.getByText("Would ask you").waitFor();
+    await page.getByRole("switch", { name: "block-kubectl" }).click();
+    await page.getByText("Off, but would fire: block-kubectl").waitFor();
+  });
+
+  test("a project's scope shows what it inherits, and keeps it when one value changes", async () => {
+    const box = new Sandbox();
+    const policy = "warn-large-file-write";
+    box.configure({ enabledPolicies: [policy], policyParams: { [policy]: { hint: "Split it." } } });
+    new Recording(box).prompt("Go").save();
+    await using dashboard = await startDashboard(box);
+    await using tab = await open(dashboard, POLICIES);
+    const { page } = tab;
+    await page.getByLabel("Project", { exact: true }).selectOption(box.project);
+    await page.getByRole("switch", { name: policy, disabled: true }).waitFor();
+    await page.getByRole("button", { name: policy }).click();
+    expect(await page.getByRole("group", { name: "Hint setting" }).innerText()).toContain("from user scope");
+
+    await page.getByRole("spinbutton").fill("");
+    await page.getByRole("button", { name: "Save" }).click();
+    await page.getByRole("alert").getByText("thresholdKb must be a number").waitFor();
+    await page.getByRole("spinbutton").fill("64");
+    await page.getByRole("button", { name: "Save" }).click();
+    await page.getByText("Tuned in project scope").waitFor();
+    const saved = JSON.parse(box.read(".failproofai/policies-config.json"));
+    expect(saved.policyParams[policy]).toMatchObject({ hint: "Split it.", thresholdKb: 64 });
+  });
+
+  test("sets the custom file, and removes the hooks only after asking", async () => {
+    const box = new Sandbox();
+    const file = box.write("~/mine.ts", "");
+    await box.run(["policies", "--install", "--cli", "claude"]);
+    await using dashboard = await startDashboard(box);
+    await using tab = await open(dashboard, POLICIES);
+    const { page } = tab;
+    const setPath = async (path: string) => {
+      await page.getByLabel("Custom policies path").fill(path);
+      await page.keyboard.press("Enter");
+    };
+    await setPath("~/missing.ts");
+    await page.getByText("There is no file at").waitFor();
+    await setPath("~/mine.ts");
+    await eventually(() => JSON.parse(box.read(USER_CONFIG)).customPoliciesPath, file);
+
+    await page.getByRole("button", { name: "Remove from Claude Code" }).click();
+    expect(box.read("~/.claude/settings.json")).toContain("--hook");
+    await page.getByRole("button", { name: "Remove the hooks" }).click();
+    await page.getByRole("button", { name: "Install in Claude Code" }).waitFor();
+    expect(
+      box.exists("~/.claude/settings.json") && box.read("~/.claude/settings.json").includes("--hook"),
+    ).toBe(false);
+  });
+
+  test("the audit links to past calls, and switches a policy on in one click", async () => {
+    const box = new Sandbox();
+    new Recording(box).bash("ls").bash("helm list").save();
+    await using dashboard = await startDashboard(box);
+    await using tab = await open(dashboard, "/audit");
+    const { page } = tab;
+    await page.getByRole("button", { name: "Switch on block-helm" }).click();
+    await page.getByRole("row", { name: "block-helm" }).getByText("On", { exact: true }).waitFor();
+    expect((await box.bash("helm list")).decision).toBe("deny");
+    await page.getByRole("button", { name: "block-helm" }).click();
+    await page.getByRole("link", { name: "helm list" }).click();
+    await page.locator(".entry.current", { hasText: "helm list" }).waitFor();
+  });
+});

@@ -1,0 +1,98 @@
+import { html } from "htm/preact";
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Check } from "../../../src/doctor/check.ts";
+import type { Health } from "../../../src/server/routes/doctor.ts";
+import type { Look } from "../../components/badges.ts";
+import { Icon } from "../../components/icon.ts";
+import { Sentence, shortPath } from "../../components/text.ts";
+import { useAction } from "../../data/action.ts";
+import { post, useResource } from "../../data/api.ts";
+import { count } from "../../format.ts";
+import { policiesHref } from "../../links.ts";
+
+const LEVELS: Record<Check["level"], Look> = {
+  ok: { name: "Fine", tone: "green", icon: "check" },
+  warning: { name: "Warning", tone: "amber", icon: "warning" },
+  error: { name: "Error", tone: "red", icon: "warning" },
+};
+
+export function Protection(): VNode {
+  const { data: health, error } = useResource<Health>("/api/doctor", ["config"]);
+  const [showsAll, setShowsAll] = useState(false);
+  const { name, tone, icon, text } = health ? headline(health) : unknown(error?.message);
+  // An error is never folded away.
+  const checks = health?.checks.filter(({ level }) => showsAll || level === "error") ?? [];
+  return html`<section class="card" aria-label="Protection">
+    <div class="row protection">
+      <span class="emblem" data-tone=${tone}><${Icon} name=${icon} /></span>
+      <div class="grow" role="status"><h2>${name}</h2><p class="quiet"><${Sentence} text=${text} /></p></div>
+      ${health && html`<${Remedy} ...${health} />`}
+      ${
+        health &&
+        html`<button type="button" class="button ghost" aria-expanded=${showsAll} onClick=${() => setShowsAll(!showsAll)}>
+          Checks<${Icon} name=${showsAll ? "up" : "down"} />
+        </button>`
+      }
+    </div>
+    ${checks.length > 0 && html`<ul class="list checks">${checks.map(checkRow)}</ul>`}
+  </section>`;
+}
+
+function unknown(error: string | undefined): Look & { text: string } {
+  const name = error ? "Protection could not be checked" : "Checking…";
+  return {
+    name,
+    tone: error ? "amber" : "gray",
+    icon: "shield",
+    text: error ?? "Trying the installed hooks.",
+  };
+}
+
+function headline({
+  protected: isProtected,
+  checks,
+  folder,
+  guarded,
+  policies,
+}: Health): Look & { text: string } {
+  const having = (level: Check["level"]) => checks.filter((check) => check.level === level).length;
+  const place = `Checked in ${shortPath(folder)}.`;
+  if (!isProtected) {
+    const name = guarded.length > 0 ? "Not fully protected" : "Not protected";
+    return {
+      name,
+      tone: "red",
+      icon: "unprotected",
+      text: `${count(having("error"), "problem")} to fix. ${place}`,
+    };
+  }
+  const warnings = having("warning");
+  return {
+    name: warnings > 0 ? `Protected, with ${count(warnings, "warning")}` : "Protected",
+    tone: warnings > 0 ? "amber" : "green",
+    icon: "protected",
+    text: `${count(policies, "built-in policy", "built-in policies")} on, in ${new Intl.ListFormat("en").format(guarded)}. ${place}`,
+  };
+}
+
+function Remedy({ checks, guarded }: Health): VNode | false {
+  const { isBusy, run } = useAction();
+  if (guarded.length === 0) return html`<a class="button primary" href=${policiesHref()}>Set up</a>`;
+  const resume = () => run(() => post("/api/resume", {}).then(() => "The policies are in force again."));
+  return (
+    checks.some(({ topic }) => topic === "pause") &&
+    html`<button type="button" class="button primary" disabled=${isBusy} onClick=${resume}>End the pause</button>`
+  );
+}
+
+function checkRow({ level, message, fix }: Check): VNode {
+  const { name, tone, icon } = LEVELS[level];
+  return html`<li>
+    <span class="toned" data-tone=${tone} role="img" aria-label=${name}><${Icon} name=${icon} /></span>
+    <div class="anywhere">
+      <p><${Sentence} text=${message} /></p>
+      ${fix && html`<p class="quiet">${fix.startsWith("failproofai ") ? html`Run <code class="inline-code">${fix}</code>` : fix}</p>`}
+    </div>
+  </li>`;
+}

@@ -1,0 +1,62 @@
+import { html } from "htm/preact";
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { PolicyBoard } from "../../../src/server/routes/policies.ts";
+import type { Where } from "../../../src/server/workplace.ts";
+import { Segments } from "../../components/controls.ts";
+import { Page } from "../../components/layout.ts";
+import { ProjectSelect } from "../../components/project-select.ts";
+import { loaded, Notice } from "../../components/states.ts";
+import { shortPath } from "../../components/text.ts";
+import { useResource } from "../../data/api.ts";
+import { setFilters, useQuery, withQuery } from "../../data/router.ts";
+import { CustomFiles } from "./custom-files.ts";
+import { PolicyEditor } from "./editor.ts";
+import { Hooks } from "./hooks.ts";
+import { PolicyList } from "./list.ts";
+import { TryCommand } from "./try-command.ts";
+
+export interface BoardProps {
+  board: PolicyBoard;
+  where: Where;
+}
+
+const PROJECT_SCOPES = [
+  ["project", "Shared"],
+  ["local", "Only me"],
+];
+
+export function PoliciesPage(): VNode {
+  const { project, scope, edit } = useQuery();
+  const board = useResource<PolicyBoard>(withQuery("/api/policies", { project, scope }), ["config"]);
+  const [startsOn, setStartsOn] = useState(false);
+  function openEditor(name: string | undefined, isSwitchingOn = false): void {
+    setStartsOn(isSwitchingOn);
+    setFilters({ edit: name });
+  }
+
+  const actions = html`
+    ${project && html`<${Segments} label="Scope" value=${scope ?? "project"} choices=${PROJECT_SCOPES} onChange=${(scope: string) => setFilters({ scope })} />`}
+    <${ProjectSelect} />
+  `;
+  const about = board.data
+    ? html`Changes are saved in <span class="mono anywhere">${shortPath(board.data.file)}</span>`
+    : "\u00a0";
+
+  function draw(data: PolicyBoard): VNode {
+    const shared = { board: data, where: { project, scope: data.scope } };
+    const edited = data.policies.find((policy) => policy.name === edit);
+    // Inert while another scope loads, or a click would be saved in the wrong file.
+    return html`<div class="columns ${board.isStale ? "stale" : ""}" inert=${board.isStale}>
+      <div class="stack">
+        ${data.problems.map(({ message }) => html`<${Notice} key=${message} tone="amber" text=${message} />`)}
+        <${PolicyList} key="list" ...${shared} onEdit=${openEditor} />
+      </div>
+      <div class="stack side">
+        <${TryCommand} ...${shared} /><${Hooks} ...${shared} /><${CustomFiles} key=${data.file} ...${shared} />
+      </div>
+      ${edited && html`<${PolicyEditor} key=${edit} ...${shared} policy=${edited} startsOn=${startsOn} onClose=${() => openEditor(undefined)} />`}
+    </div>`;
+  }
+  return html`<${Page} title="Policies" about=${about} actions=${actions}>${loaded(board, draw)}<//>`;
+}

@@ -1,0 +1,54 @@
+import { html } from "htm/preact";
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Decision } from "../../../src/engine/decision.ts";
+import type { ExplainedFinding, Explanation } from "../../../src/guard/explain.ts";
+import { Badge, type Look } from "../../components/badges.ts";
+import { typedIn } from "../../components/controls.ts";
+import { Card } from "../../components/layout.ts";
+import { Notice } from "../../components/states.ts";
+import { Sentence } from "../../components/text.ts";
+import { useResource } from "../../data/api.ts";
+import { useSettled } from "../../data/settled.ts";
+import type { BoardProps } from "./page.ts";
+
+const VERDICTS: Record<Decision, Look> = {
+  allow: { name: "Would run", tone: "green", icon: "check" },
+  deny: { name: "Would be stopped", tone: "red", icon: "stop" },
+  ask: { name: "Would ask you", tone: "amber", icon: "question" },
+  instruct: { name: "Would run, with a note", tone: "blue", icon: "info" },
+};
+
+export function TryCommand({ board, where }: BoardProps): VNode {
+  const [typed, setTyped] = useState("");
+  const command = useSettled(typed.trim());
+  const { data, error } = useResource<Explanation>(command ? "/api/policies/try" : undefined, ["config"], {
+    ...where,
+    command,
+  });
+  return html`<${Card} title="Try a command">
+    <div class="card-body stack">
+      <textarea class="input mono" rows="2" aria-label="Command to try" placeholder="git push --force" spellcheck=${false}
+        value=${typed} onInput=${(event: Event) => setTyped(typedIn(event))} />
+      <div class="stack" role="status">
+        ${error && html`<${Notice} tone="amber" text=${error.message} />`}
+        ${data ? html`<${Verdict} ...${data} />` : html`<p class="quiet small">It is judged as the hook would judge it, and never run.</p>`}
+        ${data && board.customFiles.length > 0 && html`<p class="quiet small">Custom policies are not run here. <code>failproofai explain</code> runs them.</p>`}
+      </div>
+    </div>
+  <//>`;
+}
+
+function Verdict({ decision, findings, disabledFindings, problems, pausedUntil }: Explanation): VNode {
+  const finding = ({ policy, reason, mode }: ExplainedFinding) => html`<div class="small anywhere">
+    <strong>${policy}</strong>${mode === "observe" && html`<span class="quiet"> only observes</span>`}
+    <p><${Sentence} text=${reason} /></p>
+  </div>`;
+  const off = disabledFindings.map(({ policy }) => policy).join(", ");
+  return html`
+    <div class="row"><${Badge} ...${VERDICTS[decision]} />${pausedUntil && html`<span class="quiet small">Policies are paused.</span>`}</div>
+    ${findings.map(finding)}
+    ${off && html`<p class="quiet small">Off, but would fire: ${off}.</p>`}
+    ${problems.map((text) => html`<${Notice} tone="amber" text=${text} />`)}
+  `;
+}
