@@ -1,6 +1,9 @@
-const PREFIXED_TOKEN = /\b(?:sk-|ghp_|github_pat_|AKIA)[\w-]{16,}/g;
+import { findSecrets } from "./find.ts";
+import { findNamedValues } from "./named-values.ts";
+import { merged, withMarkers } from "./secret.ts";
 
-/** `text` with every secret that we can recognise replaced by a marker. */
+/** `text` as it may be logged or shown: without the secrets of known formats, or values such as `API_KEY=…`. */
 export function redactSecrets(text: string): string {
-  return text.replace(PREFIXED_TOKEN, "[REDACTED]");
+  const known = withMarkers(text, findSecrets(text));
+  return withMarkers(known, merged(findNamedValues(known)));
 }

@@ -1,0 +1,61 @@
+import { isPlaceholderPassword } from "./placeholder.ts";
+import type { Secret, Span } from "./secret.ts";
+
+const MAX_URL_LENGTH = 2000;
+const MAX_SCHEME_LENGTH = 32;
+const SERVICE_SCHEME =
+  /(?:postgres(?:ql)?|mysql[2x]?|mariadb|mssql|mongodb|rediss?|amqps?|smtps?)(?:\+\w+)?$/i;
+
+/** The passwords in URLs of databases, brokers and mail servers. */
+export function findConnectionPasswords(text: string): Secret[] {
+  return findUrlPasswords(text, SERVICE_SCHEME);
+}
+
+export function findUrlPasswords(text: string, scheme: RegExp): Secret[] {
+  const secrets: Secret[] = [];
+  // Most URLs have neither sign. Each is looked for once, however many URLs come before it.
+  let nextAtSign = 0;
+  let nextField = 0;
+  let next = text.indexOf("://");
+  while (next >= 0) {
+    const at = next;
+    const start = at + "://".length;
+    next = text.indexOf("://", start);
+    const limit = Math.min(next < 0 ? text.length : next, start + MAX_URL_LENGTH);
+    if (nextAtSign < start) nextAtSign = indexOrEnd(text, "@", start);
+    if (nextField < start) nextField = indexOrEnd(text, "assword=", start);
+    if (Math.min(nextAtSign, nextField) >= limit) continue;
+
+    const rest = text.slice(start, limit);
+    const span = inUserInfo(rest) ?? (nextField < limit ? inQuery(rest) : undefined);
+    if (!span || !scheme.test(text.slice(Math.max(0, at - MAX_SCHEME_LENGTH), at))) continue;
+    if (isPlaceholderPassword(rest.slice(span.start, span.end))) continue;
+    secrets.push({
+      kind: "url-password",
+      label: "password in a URL",
+      start: start + span.start,
+      end: start + span.end,
+    });
+  }
+  return secrets;
+}
+
+/** People leave `@` and `/` unescaped in passwords, so the last `@` before the path ends it, or else the first. */
+function inUserInfo(rest: string): Span | undefined {
+  const match = /^[^\s:/"'`]*:([^\s/"'`]+(?=@)|[^\s@"'`]+(?=@))/.exec(rest);
+  const isPort = match?.[1] !== undefined && /^(?:\d{1,5}|\$\{?\w+\}?)[/?,;\\]/.test(match[1]);
+  return isPort ? undefined : spanOfGroup(match);
+}
+
+function inQuery(rest: string): Span | undefined {
+  return spanOfGroup(/^[^\s"'`]*?[?&;][Pp]assword=([^\s&;"'`\\]+)/.exec(rest));
+}
+
+function spanOfGroup(match: RegExpExecArray | null): Span | undefined {
+  return match?.[1] ? { start: match[0].length - match[1].length, end: match[0].length } : undefined;
+}
+
+function indexOrEnd(text: string, wanted: string, from: number): number {
+  const index = text.indexOf(wanted, from);
+  return index < 0 ? text.length : index;
+}
