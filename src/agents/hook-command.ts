@@ -11,7 +11,7 @@ export function parseHookCommand(command: string): { program: string; args: stri
   const plainCall =
     /^(?:"((?:[^"$`\\]|\\["$`\\])+)"|'([^']+)'|([\w@%+:,./-]+)) +(--hook +[\w.-]+(?: +--cli +\w+)?)$/;
   const [, doubleQuoted, singleQuoted, bare, args] = plainCall.exec(command.trim()) ?? [];
-  const program = doubleQuoted?.replace(/\\(.)/g, "$1") ?? singleQuoted ?? bare;
+  const program = doubleQuoted?.replace(/\\(.)/gs, "$1") ?? singleQuoted ?? bare;
   return program && args ? { program, args: args.split(/ +/) } : undefined;
 }
 

@@ -49,6 +49,7 @@ export function buildProgram(): Command {
     .helpOption("-h, --help", "print this help")
     .enablePositionalOptions()
     .exitOverride()
+    .configureHelp({ minWidthToWrap: 20 })
     .configureOutput({
       writeOut: (text) => print(text.trimEnd()),
       writeErr: (text) => printError(text.trimEnd()),

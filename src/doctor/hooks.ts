@@ -6,6 +6,7 @@ import type { Scope } from "../config/scope.ts";
 import { scopeOption } from "../setup/enable.ts";
 import { type AgentStatus, eventsToRegister, hasHooks, inspectAgents } from "../setup/hooks.ts";
 import type { PolicyState } from "../setup/states.ts";
+import { readUserFile } from "../state/edit-file.ts";
 import { about, type Check } from "./check.ts";
 import { type ProbeResult, probeHooks } from "./probe.ts";
 
@@ -101,7 +102,15 @@ function describeProbe(
 function unreadableFile(agent: Agent, { path, unreadable }: Installation): Diagnosis[] {
   if (!unreadable) return [];
   const message = `${agent.label} cannot use ${path}, nor any hook in it: ${unreadable}.`;
-  return [{ level: "error", message, fix: "Correct that file by hand." }];
+  return [{ level: mentionsUs(path) ? "error" : "warning", message, fix: "Correct that file by hand." }];
+}
+
+function mentionsUs(path: string): boolean {
+  try {
+    return readUserFile(path)?.includes(PROGRAM_NAME) ?? false;
+  } catch {
+    return false;
+  }
 }
 
 function leftovers(agent: Agent, { scope, path, hooks }: Installation): Diagnosis[] {
@@ -119,14 +128,13 @@ function runsTwice(agent: Agent, inUse: readonly Installation[]): Diagnosis[] {
   );
   const [first, ...others] = new Set(repeated?.map((hook) => hook.scope));
   if (!first) return [];
-  const where =
-    others.length > 0 ? `the ${[first, ...others].join(" and the ")} scope` : `the ${first} scope`;
+  const scopes = [first, ...others].join(", ");
   // The user's own hook also guards every other folder, so it is the one to keep.
   const fix =
     others.length > 0
       ? `failproofai policies --uninstall --cli ${agent.id} --scope ${first}`
       : installCommand(agent, first);
-  const message = `${agent.label} runs the hook twice for each call, from different entries in ${where}.`;
+  const message = `${agent.label} runs the hook twice for each call, because its entries differ (${scopes}).`;
   return [{ level: "warning", message, fix }];
 }
 

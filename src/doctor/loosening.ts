@@ -45,9 +45,10 @@ function weakerSettings(mine: ActivePolicy, here: PolicyState): string[] {
   return changes;
 }
 
-/** A list named `allow…` lets more through as it grows, any other list as it shrinks, and a limit as it rises. */
+/** A list or flag named `allow…` lets more through as it grows, any other as it shrinks, and a limit as it rises. */
 function isWeaker(name: string, mine: unknown, here: unknown): boolean {
   if (typeof mine === "number" && typeof here === "number") return here > mine;
+  if (typeof here === "boolean") return here !== mine && here === name.startsWith("allow");
   if (!Array.isArray(mine) || !Array.isArray(here)) return false;
   const [from, to] = name.startsWith("allow") ? [here, mine] : [mine, here];
   return from.some((item) => !to.some((other) => Bun.deepEquals(item, other)));

@@ -30,6 +30,7 @@ export async function customPoliciesAt(
 export async function checkCustomFile(path: string, config: Config, env: Env): Promise<CustomPolicy[]> {
   const { policies, problems } = await describe([{ path, source: "custom" }], config, env);
   if (problems.length > 0) throw new UsageError(problems.map(({ message }) => message).join("\n"));
+  if (policies.length === 0) throw new UsageError(`${path} adds no policy.`);
   return policies;
 }
 

@@ -1,10 +1,12 @@
 import type { Workplace } from "../agents/settings.ts";
+import type { ConfigFile } from "../config/file.ts";
 import { removeJson, setJson } from "../config/json-edit.ts";
 import type { Config } from "../config/load.ts";
 import { canonicalName } from "../config/names.ts";
 import type { Scope } from "../config/scope.ts";
 import { type Change, combine } from "./change.ts";
 import { editConfig } from "./config-edit.ts";
+import { inspectAgents } from "./hooks.ts";
 import { builtinNames, defaultNames } from "./names.ts";
 import { configAt } from "./workplace.ts";
 
@@ -19,24 +21,27 @@ export interface Switches {
 export async function switchPolicies(scope: Scope, place: Workplace, switches: Switches): Promise<Change> {
   const on = builtinNames(switches.on ?? []);
   const off = builtinNames(switches.off ?? []);
-  const implied = defaultsApply(scope, await configAt(place)) ? defaultNames() : [];
+  const before = await configAt(place);
+  const implied = defaultsApply(scope, before) ? defaultNames() : [];
   const others = implied.filter((name) => !on.includes(name) && !off.includes(name));
+  const keepsOthers = !switches.startEmpty && (!hasList(before.files) || (await hasUserHook(place)));
+  const needsList = on.length > 0 || (keepsOthers && off.some((name) => implied.includes(name)));
 
   let isFirstList = false;
   const saved = editConfig(scope, place, (text, { enabledPolicies: list }) => {
-    isFirstList = list === undefined && (on.length > 0 || off.some((name) => implied.includes(name)));
+    isFirstList = list === undefined && needsList;
     if (list !== undefined) return editList(text, list, on, off);
-    if (!isFirstList) return text;
-    return setJson(text, ["enabledPolicies"], builtinNames(switches.startEmpty ? on : [...others, ...on]));
+    if (!needsList) return text;
+    return setJson(text, ["enabledPolicies"], builtinNames(keepsOthers ? [...others, ...on] : on));
   });
 
-  const config = await configAt(place);
-  const notes = off.flatMap((name) => whyStillOn(name, config));
+  const after = await configAt(place);
+  const notes = off.flatMap((name) => whyStillOn(name, after));
   if (isFirstList && others.length > 0) {
     notes.push(
-      switches.startEmpty
-        ? `A list replaces the default policies, so the other ${others.length} are off. To add them, run: failproofai policies --install${scopeOption(scope)}`
-        : `The ${others.length} other default policies were in force, so they are in the list too.`,
+      keepsOthers
+        ? `The other ${others.length} default policies were in force, so they are in the list too.`
+        : `A list replaces the default policies, so the other ${others.length} are off. To add them, run: failproofai policies --install${scopeOption(scope)}`,
     );
   }
   return combine(saved, { files: [], notes });
@@ -54,7 +59,17 @@ export function scopeOption(scope: Scope): string {
 
 /** For the user scope this project's lists do not count: the defaults still apply in every other folder. */
 function defaultsApply(scope: Scope, { files }: Config): boolean {
-  return !files.some((file) => file.data.enabledPolicies && (scope !== "user" || file.scope === "user"));
+  return !hasList(scope === "user" ? files.filter((file) => file.scope === "user") : files);
+}
+
+function hasList(files: readonly ConfigFile[]): boolean {
+  return files.some((file) => file.data.enabledPolicies);
+}
+
+/** Such a hook applies the defaults in other folders, whatever this project lists. */
+async function hasUserHook(place: Workplace): Promise<boolean> {
+  const installations = (await inspectAgents(place)).flatMap((status) => status.installations);
+  return installations.some(({ scope, hooks }) => scope === "user" && hooks.length > 0);
 }
 
 function editList(original: string, list: unknown, on: string[], off: string[]): string {

@@ -37,7 +37,7 @@ export interface Installed extends Change {
   hooks: HookChange[];
 }
 
-/** Saves the choice of policies and registers the hook. Any file that cannot be edited stops it before the first write. */
+/** Saves the choice of policies and registers the hook. A file that does not parse stops it before the first write. */
 export async function install(request: InstallRequest, place: Workplace): Promise<Installed> {
   const { scope, on = [], off = [], customFile } = request;
   requireScope(scope, place);
@@ -53,7 +53,7 @@ export async function install(request: InstallRequest, place: Workplace): Promis
     return { agent, settings, path, write };
   });
 
-  const startEmpty = !(await inspectAgents(place)).some(hasHooks);
+  const startEmpty = on.length > 0 && !(await inspectAgents(place)).some(hasHooks);
   const changes: Change[] = [];
   if (on.length + off.length > 0) changes.push(await switchPolicies(scope, place, { on, off, startEmpty }));
   if (customFile) changes.push(await setCustomPath(scope, place, customFile));

@@ -14,6 +14,7 @@ import {
   realpathSync,
   renameSync,
   rmSync,
+  type Stats,
   statSync,
   writeFileSync,
 } from "node:fs";
@@ -33,7 +34,7 @@ export function readUserFile(path: string): string | undefined {
   return withoutBom(read(path));
 }
 
-/** Whether `edit` would change the file. Throws, naming the file, whatever would stop `editFile`. */
+/** Whether `edit` would change the file. Throws, naming the file, when it cannot be read or is read-only. */
 export function wouldChange(path: string, edit: Edit): boolean {
   return naming(path, () => {
     const text = readUserFile(path);
@@ -120,7 +121,7 @@ function followLinks(path: string): string {
 }
 
 function read(path: string): string | undefined {
-  const stats = statSync(path, { throwIfNoEntry: false });
+  const stats = statIfThere(path);
   if (!stats) return undefined;
   if (!stats.isFile()) throw new Error("not a file");
   if (stats.size > MAX_FILE_BYTES) throw new Error("larger than the limit of 8 MiB");
@@ -129,6 +130,15 @@ function read(path: string): string | undefined {
     return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch {
     throw new Error("not text in UTF-8");
+  }
+}
+
+function statIfThere(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOTDIR") return undefined;
+    throw error;
   }
 }
 

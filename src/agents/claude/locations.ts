@@ -2,7 +2,7 @@ import { join, resolve } from "node:path";
 import type { GuardFiles } from "../../facts/facts.ts";
 import { type Env, homeOf } from "../../state/paths.ts";
 
-const MANAGED_SETTINGS = ["/etc/claude-code", "/Library/Application Support/ClaudeCode"];
+export const MANAGED_SETTINGS = ["/etc/claude-code", "/Library/Application Support/ClaudeCode"];
 
 export function claudeDir(env: Env): string {
   return env.CLAUDE_CONFIG_DIR ? resolve(env.CLAUDE_CONFIG_DIR) : join(homeOf(env), ".claude");

@@ -7,6 +7,8 @@ export function registerPolicies(program: Command): void {
     .command("policies")
     .alias("p")
     .usage("[options] [policies...]")
+    // Short terms leave room for the descriptions on a narrow terminal.
+    .configureHelp({ ...program.configureHelp(), subcommandTerm: (command) => command.name() })
     .summary("list, install and tune the policies")
     .description("List the policies in force in this folder, or switch them on and off.")
     .argument("[policies...]", 'built-in policies to install or uninstall, or "all"')
