@@ -14,7 +14,7 @@ export interface JsonHookFormat {
   /** The key of an entry that holds its shell command. */
   commandKey: string;
   /** The keys beside `hooks` in a group of entries. Without it, entries stand directly in the event's list. */
-  group?: JsonObject;
+  group?(plan: HookPlan): JsonObject;
   /** Keys that the file must have at its top. */
   root?: JsonObject;
   /** Whether the agent accepts comments and trailing commas. */
@@ -29,7 +29,7 @@ export interface JsonHookFormat {
 interface FoundHook extends InstalledHook {
   path: JsonPath;
   entry: JsonObject;
-  /** Its group lets only some tools through to it. */
+  /** It sees only some calls, or cannot block them. */
   isNarrowed: boolean;
 }
 
@@ -74,7 +74,7 @@ function install(original: string, plan: HookPlan, format: JsonHookFormat): stri
       surplus.delete(current);
       if (!Bun.deepEquals(entry, current.entry)) text = setJson(text, current.path, entry);
     } else {
-      const item = format.group ? { ...format.group, hooks: [entry] } : entry;
+      const item = format.group ? { ...format.group(plan), hooks: [entry] } : entry;
       text = setJson(text, ["hooks", event, listFor(event, settings).length], item);
     }
   }

@@ -9,7 +9,7 @@ function configured() {
   const box = new Sandbox();
   box.configure({
     enabledPolicies: ["block-sudo", "block-helmm"],
-    policyParams: { "block-sudo": { hint: "Mine." } },
+    policyParams: { "block-sudo": { hint: "Hidden." } },
   });
   const policyParams = { "block-sudo": { mode: "ask", allowPatterns: ["sudo ls"] } };
   box.configure({ enabledPolicies: ["block-sudo", "block-push-master"], policyParams }, "project");
@@ -26,7 +26,7 @@ describe("policies", () => {
     expect(stdout).toMatch(/off +block-rm-rf/);
     expect(stdout).toContain('allowPatterns = ["sudo ls"] (project)');
     expect(stdout).toContain('protectedBranches = ["main","master"] (default)');
-    expect(stdout).not.toContain("Mine.");
+    expect(stdout).not.toContain("Hidden.");
     expect(stdout).toMatch(/on +\.failproofai-project\/no-fridays/);
     expect(stdout).toContain('Did you mean "block-helm"?');
     expect(stdout).toContain("nothing is guarded");
@@ -117,7 +117,11 @@ describe("policies set", () => {
 describe("every command", () => {
   const paths = (command: Command, path: string[] = []): string[][] => [
     path,
-    ...command.commands.flatMap((sub) => paths(sub, [...path, sub.name()])),
+    ...command
+      .createHelp()
+      .visibleCommands(command)
+      .filter((sub) => sub.name() !== "help")
+      .flatMap((sub) => paths(sub, [...path, sub.name()])),
   ];
   test.each(paths(buildProgram()).map((path) => [path]))("%j has help with an example", async (path) => {
     const run = await new Sandbox().run([...path, "--help"]);

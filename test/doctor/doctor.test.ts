@@ -1,10 +1,8 @@
 import { expect, test } from "bun:test";
 import { chmodSync, mkdirSync, readdirSync } from "node:fs";
-import { examine } from "../../src/doctor/examine.ts";
-import { workplaceAt } from "../../src/setup/workplace.ts";
 import { customPolicy, json, legacyHooks, link, policies, SETTINGS } from "../setup/support.ts";
 import { installHooks } from "../support/claude.ts";
-import { binary, Sandbox } from "../support/sandbox.ts";
+import { binary, repoRoot, Sandbox } from "../support/sandbox.ts";
 
 async function installed() {
   const box = new Sandbox();
@@ -137,7 +135,14 @@ const CASES: [string, string, (box: Sandbox) => unknown][] = [
       box.env.PATH = "/nowhere";
     },
   ],
-  ["warning", "gh is not logged in", (box) => box.configure({ enabledPolicies: ["require-pr-before-stop"] })],
+  [
+    "warning",
+    "gh is not logged in",
+    (box) => {
+      box.configure({ enabledPolicies: ["require-pr-before-stop"] });
+      link(box, "gh", script(box, "~/gh", "exit 1"));
+    },
+  ],
 ];
 
 test.each(CASES)("finds the %s: %s", async (level, text, spoil) => {
@@ -194,8 +199,11 @@ test("with builtinsOnly no custom policy file is run", async () => {
   const box = await installed();
   const prelude = `await Bun.write(${JSON.stringify(box.path("ran"))}, "");`;
   box.write(".failproofai/policies/my-policies.ts", customPolicy("mine", "PreToolUse", prelude));
-  const report = await examine(workplaceAt(box.project, box.env), { builtinsOnly: true });
-  expect([report.protected, box.exists("ran")]).toEqual([true, false]);
+  const code = `import { examine } from "./src/doctor/examine.ts";
+    const place = { env: process.env, cwd: process.argv[1], project: process.argv[1] };
+    console.log((await examine(place, { builtinsOnly: true })).protected);`;
+  const run = await box.exec([process.execPath, "--no-install", "-e", code, box.project], { cwd: repoRoot });
+  expect([run.stdout, box.exists("ran")]).toEqual(["true\n", false]);
   await doctor(box);
   expect(box.exists("ran")).toBe(true);
 });

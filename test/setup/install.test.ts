@@ -31,7 +31,10 @@ describe("install", () => {
     const { hooks } = json(box, SETTINGS);
     const command = `"${realpathSync(binary)}" --hook PreToolUse`;
     expect(hooks.PreToolUse).toEqual([
-      { hooks: [{ type: "command", command, timeout: 60, onFailure: "block", __failproofai_hook__: true }] },
+      {
+        matcher: "",
+        hooks: [{ type: "command", command, timeout: 60, onFailure: "block", __failproofai_hook__: true }],
+      },
     ]);
     expect(hooks).toContainKeys(["PostToolUse", "Stop", "SubagentStop", "SessionStart", "SessionEnd"]);
     expect(hooks).toContainKeys(["UserPromptSubmit", "Notification", "PermissionRequest"]);
@@ -94,7 +97,7 @@ describe("install", () => {
     await policies(box, "-i");
     const { hooks } = json(box, SETTINGS);
     expect(hooks.PreToolUse).toEqual(settings.hooks.PreToolUse);
-    expect(hooks.PostToolUse).toEqual([{ hooks: settings.hooks.PostToolUse[0].hooks }]);
+    expect(hooks.PostToolUse).toEqual([{ matcher: "", hooks: settings.hooks.PostToolUse[0].hooks }]);
   });
 
   test("honours CLAUDE_CONFIG_DIR", async () => {
@@ -115,6 +118,7 @@ describe("install", () => {
       enabledPolicies: ["block-helm"],
       customPoliciesPath: "./src/rules.ts",
     });
+    expect(box.read(".claude/settings.json")).not.toContain("matcher");
     const [entry] = json(box, ".claude/settings.json").hooks.PreToolUse[0].hooks;
     expect(entry.command).toBe("failproofai --hook PreToolUse");
     expect(entry.onFailure).toBeUndefined();

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Scope } from "../../config/scope.ts";
+import { runProgram } from "../../facts/subprocess.ts";
 import type { Env } from "../../state/paths.ts";
 import { jsonHookFile } from "../json-hook-file.ts";
 import type { AgentSettings, Workplace } from "../settings.ts";
@@ -54,8 +55,8 @@ const SKILL_EVENT_VERSIONS = ">=2.1.358";
 export const claudeSettings: AgentSettings = {
   ...jsonHookFile({
     commandKey: "command",
-    // No matcher means every tool. An empty one makes Copilot CLI, which also reads this file, reject it.
-    group: {},
+    // Empty or absent, a matcher means every tool. Copilot CLI also reads a project's files, and rejects an empty one.
+    group: ({ scope }) => (scope === "user" ? { matcher: "" } : {}),
     harmfulEvents: ["WorktreeCreate"],
     options(event, { scope }) {
       // By default a missing binary lets every call run. A committed file keeps that default,
@@ -90,11 +91,7 @@ function findClient(env: Env): string | null {
 function hasSkillEvent(env: Env): boolean {
   const client = findClient(env);
   if (!client) return false;
-  try {
-    const { stdout } = Bun.spawnSync([client, "--version"], { env, timeout: 10_000 });
-    const version = /\d+\.\d+\.\d+/.exec(stdout.toString())?.[0];
-    return version !== undefined && Bun.semver.satisfies(version, SKILL_EVENT_VERSIONS);
-  } catch {
-    return false;
-  }
+  const { stdout } = runProgram([client, "--version"], { cwd: "/", env, timeoutMs: 10_000 });
+  const version = /\d+\.\d+\.\d+/.exec(stdout)?.[0];
+  return version !== undefined && Bun.semver.satisfies(version, SKILL_EVENT_VERSIONS);
 }

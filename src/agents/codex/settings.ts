@@ -11,7 +11,7 @@ export const codexSettings: AgentSettings = {
   ...jsonHookFile({
     cli: "codex",
     commandKey: "command",
-    group: {},
+    group: () => ({}),
     // At the end of a session Codex waits 3 seconds at most, and warns of a longer timeout.
     options: (event) => ({ timeout: event === "SessionEnd" ? 3 : 60 }),
     isLegacy: (entry) => entry.timeout === 60_000,

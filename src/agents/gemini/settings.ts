@@ -20,7 +20,7 @@ export const geminiSettings: AgentSettings = {
   ...jsonHookFile({
     cli: "gemini",
     commandKey: "command",
-    group: {},
+    group: () => ({}),
     allowsComments: true,
     // Gemini counts in milliseconds.
     options: () => ({ name: PROGRAM_NAME, timeout: 60_000 }),
