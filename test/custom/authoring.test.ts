@@ -145,3 +145,13 @@ describe("policies test", () => {
     expect((await box.run(["policies", "test"])).exitCode).toBe(1);
   });
 });
+
+test("the manual's first policy type-checks and passes its examples", async () => {
+  const manual = readFileSync(join(repoRoot, "docs/custom-policies.md"), "utf8");
+  const box = new Sandbox();
+  await box.run(["policies", "new", "team"]);
+  const [reference] = box.read(TEAM_FILE).split("\n");
+  box.write(TEAM_FILE, `${reference}\n${manual.match(/```ts\n(.*?)```/s)?.[1]}`);
+  expect((await box.run(["policies", "test"])).stdout).toContain("Passed: 3 of 3");
+  expect(await typeCheck(box, TEAM_FILE)).toMatchObject({ exitCode: 0, stdout: "" });
+});
