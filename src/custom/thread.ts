@@ -2,6 +2,7 @@ import { libc } from "./libc.ts";
 import type { LlmSettings } from "./llm-settings.ts";
 import { Mailbox } from "./mailbox.ts";
 import type { Answer, Envelope, Outcome, Question, Start, TimedJob } from "./messages.ts";
+import { takeWorker } from "./start-worker.ts";
 
 /** How long after a job's limit a worker that has not even reported being late counts as stuck. */
 const GRACE_MS = 250;
@@ -17,11 +18,12 @@ interface Pending {
 /** One worker, which does one job at a time. */
 export class PolicyThread {
   readonly #mailbox = new Mailbox();
-  readonly #worker = startWorker();
+  readonly #worker = takeWorker();
   #pending: Pending | undefined;
   #death: Ending | undefined;
 
   constructor(llm: LlmSettings, onStray: (cause: string) => void) {
+    disableTranspilerCache();
     const worker = this.#worker;
     worker.addEventListener("message", ({ data }: MessageEvent<Partial<Envelope> | undefined>) => {
       const message = data?.failproofai;
@@ -33,7 +35,7 @@ export class PolicyThread {
     worker.addEventListener("error", (event) => this.#die(`it crashed (${summaryOf(event)})`));
     worker.addEventListener("close", () => this.#die("it called process.exit"));
     worker.postMessage({ mailbox: this.#mailbox.buffer, llm } satisfies Start);
-    // The timer of a job keeps the process alive; an idle worker must not.
+    // Listening has made the worker count as work again.
     (worker as Bun.Worker).unref();
   }
 
@@ -61,13 +63,10 @@ export class PolicyThread {
   }
 }
 
-function startWorker(): Worker {
-  // Or Bun keeps a copy of every version of a large policy file in ~/.bun. It does not look in `process.env`.
+/** Bun would keep a copy of every version of a large policy file in ~/.bun. It does not look in `process.env`. */
+function disableTranspilerCache(): void {
   const encoder = new TextEncoder();
   libc().setenv(encoder.encode("BUN_RUNTIME_TRANSPILER_CACHE_PATH\0"), encoder.encode("0\0"), 1);
-  // In the binary, every module lies beside the entry points.
-  const isCompiled = import.meta.url.includes("/$bunfs/");
-  return new Worker(new URL(isCompiled ? "./policy-worker.ts" : "../policy-worker.ts", import.meta.url));
 }
 
 /** Bun's report of an uncaught error quotes source lines around the one that matters. */

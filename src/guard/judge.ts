@@ -3,6 +3,7 @@ import { guardFilesFor } from "../agents/guard-files.ts";
 import { activate } from "../config/activate.ts";
 import { type Config, loadConfig } from "../config/load.ts";
 import { findCustomFiles } from "../custom/discover.ts";
+import { warmUpWorker } from "../custom/start-worker.ts";
 import { type Evaluation, evaluate, isEnforcedDeny } from "../engine/evaluate.ts";
 import type { AgentEvent } from "../engine/event.ts";
 import type { ActivePolicy, Policy } from "../engine/policy.ts";
@@ -32,6 +33,8 @@ export interface Judgement extends Evaluation {
 export async function judge(event: AgentEvent, options: JudgeOptions): Promise<Judgement> {
   const { env, dryRun, excused } = options;
   const config = await loadConfig(event.projectRoot, homeOf(env), builtinPolicies);
+  const custom = options.builtinsOnly ? { files: [], problems: [] } : findCustomFiles(config);
+  if (custom.files.length > 0) warmUpWorker();
   const pause = pausedUntil(config.home);
   const guardFiles = () => guardFilesOf(event, config, env);
   const subject = new Subject(event, liveFacts({ env, guardFiles, sessionId: event.sessionId, dryRun }));
@@ -40,7 +43,7 @@ export async function judge(event: AgentEvent, options: JudgeOptions): Promise<J
     config,
     pausedUntil: pause,
     findings: [],
-    problems: [...config.problems],
+    problems: [...config.problems, ...custom.problems],
   };
 
   const run = async (policies: readonly Policy[]): Promise<void> => {
@@ -52,13 +55,10 @@ export async function judge(event: AgentEvent, options: JudgeOptions): Promise<J
   };
 
   await run(builtinPolicies.filter((policy) => config.enabled.has(policy.name)));
-  if (options.builtinsOnly || (!dryRun && judgement.findings.some(isEnforcedDeny))) return judgement;
-
-  const { files, problems } = findCustomFiles(config);
-  judgement.problems.push(...problems);
-  if (files.length > 0) {
+  const isSettled = !dryRun && judgement.findings.some(isEnforcedDeny);
+  if (custom.files.length > 0 && !isSettled) {
     const { runCustomPolicies } = await import("./custom.ts");
-    judgement.problems.push(...(await runCustomPolicies(files, config, options, run)));
+    judgement.problems.push(...(await runCustomPolicies(custom.files, config, options, run)));
   }
   return judgement;
 }
