@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { EVENT_NAMES } from "../../src/custom/worker/spelling.ts";
+import { EVENT_NAMES } from "../../src/engine/event-names.ts";
 import { policy, policyFile, TEAM_FILE, withPolicies } from "../support/custom.ts";
 import { repoRoot, Sandbox } from "../support/sandbox.ts";
 
@@ -69,7 +69,7 @@ describe("the declarations", () => {
   });
 
   // The compiler holds the rest of them to the source.
-  test("name no event that the loader would call unknown", () => {
+  test("name the same events as the engine", () => {
     const union = declarations.match(/type EventName =([^;]+);/)?.[1] ?? "";
     expect(union.match(/\w+/g)).toEqual([...EVENT_NAMES]);
   });

@@ -145,3 +145,18 @@ test.each([
     reason: expect.stringContaining(reason),
   });
 });
+
+test("a patch of several files from another agent reaches the policy file by file, in one load", async () => {
+  const box = withPolicies(
+    "const seen = [];",
+    policy(
+      "p",
+      "seen.push(ctx.files[0].path); return seen.length === 2 ? deny(`${ctx.cli} ${seen}`) : allow()",
+    ),
+  );
+  const command = "*** Begin Patch\n*** Add File: a.ts\n+1\n*** Add File: b.ts\n+2\n*** End Patch";
+  const { stdout } = await box.run(["--hook", "PreToolUse", "--cli", "codex"], {
+    stdin: box.payload("PreToolUse", { tool_name: "apply_patch", tool_input: { command } }),
+  });
+  expect(stdout).toContain(`codex ${box.path("a.ts")},${box.path("b.ts")}`);
+});

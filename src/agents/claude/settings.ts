@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Scope } from "../../config/scope.ts";
+import { EVENT_NAMES } from "../../engine/event-names.ts";
 import { runProgram } from "../../facts/subprocess.ts";
 import type { Env } from "../../state/paths.ts";
 import { jsonHookFile } from "../json-hook-file.ts";
@@ -12,43 +13,9 @@ const TIMEOUT_SECONDS = 60;
 /** The original meant milliseconds. */
 const LEGACY_TIMEOUT = 60_000;
 
-/** Without WorktreeCreate, where any hook replaces the client's own behaviour and breaks `claude --worktree`. */
-const EVENTS = [
-  "SessionStart",
-  "SessionEnd",
-  "Setup",
-  "InstructionsLoaded",
-  "UserPromptSubmit",
-  "UserPromptExpansion",
-  "PreToolUse",
-  "PermissionRequest",
-  "PermissionDenied",
-  "PostToolUse",
-  "PostToolUseFailure",
-  "PostToolBatch",
-  "MessageDisplay",
-  "Notification",
-  "Stop",
-  "StopFailure",
-  "Interrupt",
-  "SubagentStart",
-  "SubagentStop",
-  "TaskCreated",
-  "TaskCompleted",
-  "TeammateIdle",
-  "PreCompact",
-  "PostCompact",
-  "PreModelSwitch",
-  "PostModelSwitch",
-  "ConfigChange",
-  "CwdChanged",
-  "FileChanged",
-  "DirectoryAdded",
-  "WorktreeRemove",
-  "Elicitation",
-  "ElicitationResult",
-];
 const SKILL_EVENT = "PreSkillShellCommand";
+/** Without WorktreeCreate, where any hook replaces the client's own behaviour and breaks `claude --worktree`. */
+const EVENTS = EVENT_NAMES.filter((event) => event !== "WorktreeCreate" && event !== SKILL_EVENT);
 /** The oldest client that we have seen send it. One that lacks an event warns about it at every start. */
 const SKILL_EVENT_VERSIONS = ">=2.1.358";
 

@@ -1,4 +1,4 @@
-import type { EventName } from "failproofai";
+import { EVENT_NAMES } from "../../engine/event-names.ts";
 import type { PolicyMatch } from "../../engine/policy.ts";
 import { didYouMean } from "../../text/nearest.ts";
 import { isObject, type JsonObject } from "../../text/values.ts";
@@ -6,44 +6,6 @@ import { isObject, type JsonObject } from "../../text/values.ts";
 const POLICY_KEYS = ["name", "description", "match", "params", "fn", "examples"];
 const MATCH_KEYS = ["events", "tools", "toolNames", "programs"];
 const COMMON_TOOLS = ["Bash", "Read", "Write", "Edit", "Grep", "Glob", "WebFetch", "WebSearch", "Agent"];
-
-export const EVENT_NAMES = [
-  "PreToolUse",
-  "PermissionRequest",
-  "PermissionDenied",
-  "PostToolUse",
-  "PostToolUseFailure",
-  "PostToolBatch",
-  "PreSkillShellCommand",
-  "UserPromptSubmit",
-  "UserPromptExpansion",
-  "Notification",
-  "MessageDisplay",
-  "Stop",
-  "StopFailure",
-  "Interrupt",
-  "SessionStart",
-  "SessionEnd",
-  "Setup",
-  "InstructionsLoaded",
-  "SubagentStart",
-  "SubagentStop",
-  "TaskCreated",
-  "TaskCompleted",
-  "TeammateIdle",
-  "PreCompact",
-  "PostCompact",
-  "PreModelSwitch",
-  "PostModelSwitch",
-  "ConfigChange",
-  "CwdChanged",
-  "FileChanged",
-  "DirectoryAdded",
-  "WorktreeCreate",
-  "WorktreeRemove",
-  "Elicitation",
-  "ElicitationResult",
-] as const satisfies EventName[];
 
 /** Slips that would leave a policy loaded, but matching other calls than its author meant. */
 export function misspellings(written: JsonObject, { events = [], tools = [] }: PolicyMatch): string[] {
