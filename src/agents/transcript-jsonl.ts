@@ -5,8 +5,9 @@ import { parseObject } from "./transcript-values.ts";
 import type { RecordContent, Transcript, TranscriptReader, TranscriptRecord } from "./transcripts.ts";
 
 const NEWLINE = 10;
-const SCAN_BYTES = 64 * 1024;
-const PEEK_BYTES = 4 * 1024;
+/** Reads start small, since many callers want one record, and double up to the larger size. */
+const FIRST_READ_BYTES = 4 * 1024;
+const FULL_READ_BYTES = 128 * 1024;
 /** A longer line is skipped like a torn one, which keeps memory bounded. */
 const MAX_LINE_BYTES = 32 * 1024 * 1024;
 
@@ -27,13 +28,13 @@ export function openJsonl(
   };
   return {
     *records(position = 0) {
-      for (const line of linesOf(file, position, SCAN_BYTES)) {
+      for (const line of linesOf(file, position)) {
         const record = recordOf(line);
         if (record) yield record;
       }
     },
     recordAt(position) {
-      const [line] = linesOf(file, position, PEEK_BYTES);
+      const [line] = linesOf(file, position);
       return line && recordOf(line);
     },
     close: () => closeSync(file),
@@ -58,8 +59,8 @@ interface Line {
   position: number;
 }
 
-function* linesOf(file: number, from: number, chunkBytes: number): Generator<Line> {
-  let buffer = Buffer.allocUnsafe(chunkBytes);
+function* linesOf(file: number, from: number): Generator<Line> {
+  let buffer = Buffer.allocUnsafe(FIRST_READ_BYTES);
   let position = from;
   let filled = 0;
   let skipping = false;
@@ -77,7 +78,9 @@ function* linesOf(file: number, from: number, chunkBytes: number): Generator<Lin
     if (skipping) start = chunk.length;
     position += start;
     filled = chunk.length - start;
-    if (filled === buffer.length) buffer = Buffer.allocUnsafe(buffer.length * 2);
+    const shouldGrow =
+      filled === buffer.length || (chunk.length === buffer.length && buffer.length < FULL_READ_BYTES);
+    if (shouldGrow) buffer = Buffer.allocUnsafe(buffer.length * 2);
     chunk.copy(buffer, 0, start);
   }
   if (filled > 0) yield { text: buffer.toString("utf8", 0, filled), position };

@@ -1,4 +1,15 @@
-/** One distinct secret in one transcript. It holds nothing from which the secret could be put together. */
+import { readInside } from "../agents/transcript-files.ts";
+import type { Transcript, TranscriptRecord } from "../agents/transcripts.ts";
+import { findSecrets, maskedForm } from "../secrets/find.ts";
+import { textOf } from "../secrets/json-text.ts";
+import type { Secret } from "../secrets/secret.ts";
+import { mask } from "../sessions/mask.ts";
+
+const MAX_OUTPUT_FILE_BYTES = 32 * 1024 * 1024;
+const URL_CONTEXT = 200;
+const FINGERPRINT_LENGTH = 12;
+
+/** One distinct secret in one transcript, masked. */
 export interface Leak {
   fingerprint: string;
   kind: string;
@@ -8,4 +19,61 @@ export interface Leak {
   entryId?: string;
   first: number;
   last: number;
+}
+
+/** Looks through whole records, so that it also sees what no timeline shows, such as an attached file. */
+export class LeakScanner {
+  readonly #leaks = new Map<string, Leak>();
+
+  constructor(
+    readonly transcript: Transcript,
+    readonly part: number,
+  ) {}
+
+  take(record: TranscriptRecord): void {
+    this.#search(textOf(record.data), record);
+    for (const item of record.items) {
+      if (item.kind !== "result" || !item.outputFile) continue;
+      this.#search(readInside(this.transcript.root, item.outputFile, MAX_OUTPUT_FILE_BYTES) ?? "", record);
+    }
+  }
+
+  found(): Leak[] {
+    return [...this.#leaks.values()];
+  }
+
+  #search(styled: string, record: TranscriptRecord): void {
+    const text = Bun.stripANSI(styled);
+    for (const secret of findSecrets(text)) {
+      const time = record.time ?? Math.round(this.transcript.modifiedMs);
+      const fingerprint = fingerprintOf(text, secret);
+      const leak = this.#leaks.get(fingerprint) ?? {
+        fingerprint,
+        kind: secret.label,
+        masked: recognisable(text, secret),
+        part: this.part,
+        first: time,
+        last: time,
+      };
+      leak.entryId ??= record.items[0]?.id;
+      leak.last = Math.max(leak.last, time);
+      this.#leaks.set(fingerprint, leak);
+    }
+  }
+}
+
+/** No part of a password is shown, so the service that it opens has to tell it from the others. */
+function recognisable(text: string, secret: Secret): string {
+  if (secret.kind !== "url-password") return maskedForm(text, secret);
+  const url = text.slice(Math.max(0, secret.start - URL_CONTEXT), secret.start);
+  const [opening = ""] = /[a-z+]+:\/\/[\w.-]*:?(?!.*:\/\/)/is.exec(url) ?? [];
+  const [host = ""] = /^@[\w.:-]+/.exec(text.slice(secret.end, secret.end + URL_CONTEXT)) ?? [];
+  return `${mask(opening)}…${mask(host)}`;
+}
+
+/** A key is the same key however its lines were wrapped or numbered. */
+function fingerprintOf(text: string, secret: Secret): string {
+  const pieces = (secret.parts ?? [secret]).map(({ start, end }) => text.slice(start, end));
+  const value = pieces.join("").replace(/\s|\\[nr]/g, "");
+  return Bun.CryptoHasher.hash("sha256", value, "base64url").slice(0, FINGERPRINT_LENGTH);
 }

@@ -1,43 +1,14 @@
+import { resolve } from "node:path";
 import { sourceOf } from "../agents/transcript-sources.ts";
-import type { CallItem, ResultItem, Transcript, TranscriptRecord } from "../agents/transcripts.ts";
-import type { Decision } from "../engine/decision.ts";
-import { evaluate } from "../engine/evaluate.ts";
-import type { ToolCall } from "../engine/event.ts";
+import type { Transcript, TranscriptRecord } from "../agents/transcripts.ts";
 import type { ActivePolicy } from "../engine/policy.ts";
-import { AnalysisError, Subject } from "../engine/subject.ts";
-import type { Facts } from "../facts/facts.ts";
-import { type FactRecord, recordedFacts } from "../facts/recorded.ts";
-import { digestOf } from "../sessions/digest.ts";
-import { headlineOf } from "../sessions/entry.ts";
-import { mask, maskedLine } from "../sessions/mask.ts";
+import { mask } from "../sessions/mask.ts";
 import { isPauseDue, pause } from "../sessions/pace.ts";
-import { toolsOf } from "../sessions/tools.ts";
 import type { Env } from "../state/paths.ts";
 import { messageOf } from "../text/values.ts";
-import { isDetector } from "./detectors/catalog.ts";
-import type { RecentCall } from "./detectors/detector.ts";
-import type { Leak } from "./leaks.ts";
-import type { Outcome } from "./model.ts";
-import { type CallSite, eventsOf, sessionFacts } from "./recorded-event.ts";
-
-const REASON_LENGTH = 400;
-const NAME_LENGTH = 100;
-const MAX_PROBLEMS = 5;
-const RECENT_CALLS = 5;
-
-/** A call on which something fired. */
-export interface FlaggedCall {
-  entryId: string;
-  toolUseId: string;
-  tool: string;
-  cwd: string;
-  example: string;
-  outcome: Outcome;
-  findings: { policy: string; decision: Decision; reason: string }[];
-}
-
-/** `key` is the same for a call and for its copy in a forked session. */
-export type ReplayedCall = [key: number, time: number, flagged?: FlaggedCall];
+import { CallReplayer, type ReplayedCall } from "./call-replayer.ts";
+import { type Leak, LeakScanner } from "./leaks.ts";
+import { sessionFacts } from "./recorded-event.ts";
 
 /** Plain data with every text masked, so that it can be cached. */
 export interface SessionReplay {
@@ -59,11 +30,11 @@ export interface ReplayOptions {
 export function startOf(transcripts: readonly Transcript[]): string | undefined {
   for (const transcript of transcripts) {
     try {
-      for (const { cwd } of recordsOf(transcript)) if (cwd) return cwd;
+      for (const { cwd } of recordsOf(transcript)) if (cwd) return resolve("/", cwd);
     } catch {
       // The replay reports it.
     }
-    if (transcript.cwd) return transcript.cwd;
+    if (transcript.cwd) return resolve("/", transcript.cwd);
   }
   return undefined;
 }
@@ -82,17 +53,20 @@ export async function replaySession(
     problems: [],
     unreadable: 0,
   };
-  for (const transcript of transcripts) {
+  for (const [part, transcript] of transcripts.entries()) {
+    const leaks = options.findsSecrets ? new LeakScanner(transcript, part) : undefined;
     const calls = new CallReplayer(transcript, facts, options.policies, replay);
     try {
       for (const record of recordsOf(transcript)) {
         await calls.take(record);
+        leaks?.take(record);
         if (isPauseDue()) await pause();
       }
     } catch (error) {
       replay.unreadable++;
       replay.problems.push(`${transcript.path} could not be read: ${messageOf(error)}`);
     }
+    replay.leaks = replay.leaks.concat(leaks?.found() ?? []);
   }
   return replay;
 }
@@ -104,119 +78,4 @@ function* recordsOf(transcript: Transcript): Generator<TranscriptRecord> {
   } finally {
     reader.close();
   }
-}
-
-interface OpenCall {
-  call: CallItem;
-  site: CallSite;
-  facts: Facts;
-  replayed: ReplayedCall;
-}
-
-class CallReplayer {
-  readonly #seen = new Set<string>();
-  readonly #open = new Map<string, OpenCall>();
-  readonly #recent: RecentCall[] = [];
-  readonly #policies: readonly ActivePolicy[];
-  #cwd: string;
-  #branch: string | undefined;
-  #time: number | undefined;
-
-  constructor(
-    readonly transcript: Transcript,
-    readonly session: FactRecord,
-    policies: readonly ActivePolicy[],
-    readonly replay: SessionReplay,
-  ) {
-    this.#cwd = session.projectRoot;
-    const { lacksTools = [] } = sourceOf(transcript);
-    this.#policies = policies.flatMap((active) => {
-      if (!isDetector(active.policy)) return active;
-      const canFollowAdvice = !lacksTools.includes(active.policy.recommends ?? "");
-      return canFollowAdvice ? { ...active, params: { recentCalls: this.#recent } } : [];
-    });
-  }
-
-  async take({ cwd, branch, time, items }: TranscriptRecord): Promise<void> {
-    this.#cwd = cwd ?? this.#cwd;
-    this.#branch = branch ?? this.#branch;
-    this.#time = time ?? this.#time;
-    for (const item of items) {
-      if (item.kind === "call") await this.#before(item);
-      else if (item.kind === "result") await this.#after(item);
-    }
-  }
-
-  async #before(call: CallItem): Promise<void> {
-    if (this.#seen.has(call.id)) return;
-    this.#seen.add(call.id);
-    const { transcript, session } = this;
-    const branch = this.#branch && this.#branch !== "HEAD" ? this.#branch : undefined;
-    const tools = toolsOf(call, transcript, this.#cwd, session.home);
-    const open: OpenCall = {
-      call,
-      site: { transcript, projectRoot: session.projectRoot, tools },
-      facts: recordedFacts({ ...session, branch }),
-      replayed: [keyOf(call, tools[0], transcript), this.#time ?? Math.round(transcript.modifiedMs)],
-    };
-    this.#open.set(call.callId, open);
-    this.replay.calls.push(open.replayed);
-    await this.#judge(open);
-  }
-
-  async #after(result: ResultItem): Promise<void> {
-    const open = this.#open.get(result.callId);
-    if (!open) return;
-    this.#open.delete(result.callId);
-    const ran = result.status === "ok" || (result.status === "error" && !result.notStarted);
-    if (ran) await this.#judge(open, result);
-    for (const { name, input } of open.site.tools) {
-      this.#recent.push({ tool: name, file: input.file_path, succeeded: result.status === "ok" });
-      if (this.#recent.length > RECENT_CALLS) this.#recent.shift();
-    }
-    const [, , flagged] = open.replayed;
-    if (flagged) flagged.outcome = ran ? "ran" : "stopped";
-  }
-
-  async #judge({ call, site, facts, replayed }: OpenCall, result?: ResultItem): Promise<void> {
-    for (const event of eventsOf(call, site, result)) {
-      try {
-        const evaluation = await evaluate(new Subject(event, facts), this.#policies, { exhaustive: true });
-        for (const { message } of evaluation.problems) this.#report(message);
-        for (const { policy, decision, reason } of evaluation.findings) {
-          if (decision === "allow") continue;
-          replayed[2] ??= flaggedCall(call, event.tool as ToolCall, event.cwd);
-          const { findings } = replayed[2];
-          if (findings.some((finding) => finding.policy === policy)) continue;
-          findings.push({ policy, decision, reason: maskedLine(reason, REASON_LENGTH) });
-        }
-      } catch (error) {
-        if (!(error instanceof AnalysisError)) throw error;
-        this.#report(`A command in ${site.transcript.path} could not be judged: ${error.message}`);
-      }
-    }
-  }
-
-  #report(message: string): void {
-    const { problems } = this.replay;
-    const line = maskedLine(message, REASON_LENGTH);
-    if (problems.length < MAX_PROBLEMS && !problems.includes(line)) problems.push(line);
-  }
-}
-
-function flaggedCall(call: CallItem, tool: ToolCall, cwd: string): FlaggedCall {
-  return {
-    entryId: call.id,
-    toolUseId: call.callId,
-    tool: maskedLine(tool.name, NAME_LENGTH),
-    cwd: mask(cwd),
-    example: headlineOf(tool),
-    outcome: "unknown",
-    findings: [],
-  };
-}
-
-function keyOf({ id, callId }: CallItem, { name, input }: ToolCall, { agent }: Transcript): number {
-  const target = input.command ?? input.file_path;
-  return digestOf(`${agent} ${id} ${callId} ${name} ${typeof target === "string" ? target : ""}`);
 }

@@ -2,8 +2,9 @@ import type { Transcript } from "../agents/transcripts.ts";
 import { folderNameOf } from "../sessions/folder-name.ts";
 import { compareText } from "../sessions/summary.ts";
 import { localTime } from "../text/time.ts";
+import type { FlaggedCall } from "./call-replayer.ts";
 import type { Day, Example, LeakedSecret, Outcome, Place } from "./model.ts";
-import type { FlaggedCall, SessionReplay } from "./replay.ts";
+import type { SessionReplay } from "./replay.ts";
 
 const MAX_PROBLEMS = 20;
 const MAX_TRANSCRIPTS_PER_SECRET = 100;

@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { UsageError } from "../text/usage-error.ts";
 import { messageOf } from "../text/values.ts";
+import { registerAudit } from "./commands/audit.ts";
 import { registerCompletions } from "./commands/completions.ts";
 import { registerDashboard } from "./commands/dashboard.ts";
 import { registerDoctor } from "./commands/doctor.ts";
@@ -20,6 +21,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   registerDoctor,
   registerExplain,
   registerLogs,
+  registerAudit,
   registerAllow,
   registerPause,
   registerResume,

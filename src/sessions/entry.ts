@@ -1,10 +1,10 @@
 import { readInside } from "../agents/transcript-files.ts";
 import type { CallItem, Change, ResultItem, TranscriptReader } from "../agents/transcripts.ts";
 import type { ToolCall } from "../engine/event.ts";
-import { clip, isObject, type JsonObject } from "../text/values.ts";
+import { clip, isObject, type JsonObject, stringOrUndefined } from "../text/values.ts";
 import { changesAskedBy, diffLines } from "./diff.ts";
 import { digestOf } from "./digest.ts";
-import { mask, maskedLine } from "./mask.ts";
+import { mask, maskedLine, maskField, shortLine } from "./mask.ts";
 import type { CallEntry, Diff, Entry } from "./model.ts";
 import { toolsOf } from "./tools.ts";
 import type { Row } from "./transcript-index.ts";
@@ -30,9 +30,8 @@ export interface Detail {
 }
 
 export function headlineOf({ input }: ToolCall): string {
-  const values = [...HEADLINE_FIELDS.map((field) => input[field]), ...Object.values(input)];
-  const text = values.find((value) => typeof value === "string" && value !== "");
-  return typeof text === "string" ? maskedLine(text, HEADLINE_LENGTH) : "";
+  const name = [...HEADLINE_FIELDS, ...Object.keys(input)].find((field) => stringOrUndefined(input[field]));
+  return name === undefined ? "" : shortLine(maskField(name, input[name] as string), HEADLINE_LENGTH);
 }
 
 /** Reads a row's entry from disk. Its depth, subagent and decisions are for the timeline to fill in. */
@@ -74,7 +73,7 @@ function callFields(call: CallItem, row: Row, reader: TranscriptReader, detail: 
   const forInput = new Budget(detail.characters);
   const forOutput = new Budget(detail.characters);
   const forDiffs = new Budget(detail.characters);
-  const input = shownValue(tool.input, forInput, 0) as JsonObject;
+  const input = shownValue("", tool.input, forInput, 0) as JsonObject;
   const output = result && forOutput.take(mask(whole ?? result.text));
   const diffs = shownDiffs(result?.changes ?? tools.flatMap(changesAskedBy), forDiffs);
   return {
@@ -95,14 +94,14 @@ function callFields(call: CallItem, row: Row, reader: TranscriptReader, detail: 
   };
 }
 
-function shownValue(value: unknown, budget: Budget, depth: number): unknown {
-  if (typeof value === "string") return budget.take(mask(value));
+function shownValue(name: string, value: unknown, budget: Budget, depth: number): unknown {
+  if (typeof value === "string") return budget.take(maskField(name, value));
   if (!Array.isArray(value) && !isObject(value)) return value;
   if (depth > MAX_INPUT_DEPTH) return "…";
   const entries: [string, unknown][] = [];
   for (const [key, child] of Object.entries(value)) {
     if (!budget.admits(key.length)) break;
-    entries.push([mask(key), shownValue(child, budget, depth + 1)]);
+    entries.push([mask(key), shownValue(key, child, budget, depth + 1)]);
   }
   return Array.isArray(value) ? entries.map(([, child]) => child) : Object.fromEntries(entries);
 }

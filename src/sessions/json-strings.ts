@@ -1,12 +1,12 @@
-/** Every string in a JSON value, in order, however deeply it is nested. */
-export function stringsIn(value: unknown): string[] {
-  const strings: string[] = [];
-  const pending = [value];
-  while (pending.length > 0) {
-    const next = pending.pop();
-    if (typeof next === "string") strings.push(next);
-    else if (typeof next === "object" && next !== null)
-      for (const child of Object.values(next)) pending.push(child);
+/** Every string in a JSON value with the key that it stands under, in order, however deeply it is nested. */
+export function stringsIn(value: unknown): [key: string, text: string][] {
+  const strings: [string, string][] = [];
+  const pending: [string, unknown][] = [["", value]];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const [key, child] = next;
+    if (typeof child === "string") strings.push([key, child]);
+    else if (typeof child === "object" && child !== null)
+      for (const entry of Object.entries(child)) pending.push(entry);
   }
   return strings.reverse();
 }

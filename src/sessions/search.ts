@@ -1,7 +1,7 @@
 import { sourceOf } from "../agents/transcript-sources.ts";
 import type { Item, Transcript, TranscriptReader, TranscriptRecord } from "../agents/transcripts.ts";
 import { stringsIn } from "./json-strings.ts";
-import { mask } from "./mask.ts";
+import { maskField } from "./mask.ts";
 import type { SearchHit } from "./model.ts";
 import { isPauseDue, pause } from "./pace.ts";
 import type { Session } from "./summary.ts";
@@ -84,10 +84,11 @@ export async function* matchesIn(
 }
 
 function excerptOf(item: Item, pattern: RegExp): string | undefined {
-  const text = item.kind === "call" ? stringsIn([item.name, item.input]).join("\n") : item.text;
-  if (!pattern.test(text)) return undefined;
+  const fields: [string, string][] =
+    item.kind === "call" ? stringsIn([item.name, item.input]) : [["", item.text]];
+  if (!fields.some(([, text]) => pattern.test(text))) return undefined;
   // Matched again after masking, or a search could spell out a secret letter by letter.
-  const shown = mask(text);
+  const shown = fields.map(([name, text]) => maskField(name, text)).join("\n");
   const match = pattern.exec(shown);
   if (!match) return undefined;
   const start = Math.max(0, match.index - EXCERPT_MARGIN);

@@ -119,6 +119,16 @@ test("a secret is masked everywhere, also where the text is cut", async () => {
   expect(shown).not.toContain(TOKEN.slice(0, 12));
 });
 
+test("a value that only its field's name marks as a secret is masked too", async () => {
+  const { session, store, entries } = machine();
+  const value = ["x7Kq92Lm", "Zr41Tb8WnY5c"].join("");
+  const { id } = session()
+    .call("mcp__db__login", { password: value, headers: { Authorization: `Bearer ${value}` } })
+    .save();
+  expect(JSON.stringify(await entries(id))).not.toContain(value);
+  expect(await store.search(value.slice(2, 9))).toEqual([]);
+});
+
 test("a growing file is followed through a torn line, and a rewritten one is read anew", async () => {
   const { session, entries } = machine();
   const one = session().prompt("go").bash("sleep 9", { output: null }).save();

@@ -1,0 +1,94 @@
+import { closeSync, constants, openSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { transcriptSources } from "../agents/transcript-sources.ts";
+import { markdownReport } from "../audit/markdown.ts";
+import type { AuditReport } from "../audit/model.ts";
+import { runAudit } from "../audit/run.ts";
+import { parseSince } from "../text/time.ts";
+import { UsageError } from "../text/usage-error.ts";
+import { messageOf } from "../text/values.ts";
+import { auditLines } from "./audit-view.ts";
+import { table, withTilde } from "./layout.ts";
+import { print, printError, printJson, style } from "./output.ts";
+import { ProgressBar } from "./progress-bar.ts";
+
+const DEFAULT_REPORT = "failproofai-audit.md";
+
+export interface AuditFlags {
+  cli?: string[];
+  project?: string[];
+  since?: string;
+  policy?: string[];
+  custom?: string;
+  limit: string;
+  showExamples?: boolean;
+  report?: string | false;
+  json?: boolean;
+  cache: boolean;
+}
+
+export async function audit(flags: AuditFlags): Promise<void> {
+  const limit = Number(flags.limit);
+  if (!Number.isInteger(limit) || limit < 1) {
+    throw new UsageError(`--limit takes a whole number from 1 up, not "${flags.limit}".`);
+  }
+  // The binary starts out tuned for a hook, which is over before compiling its code could pay.
+  Bun.unsafe.setJITPolicy(1);
+  const report = await replayWithProgress(flags);
+  const { scanned, skipped, errors } = report.transcripts;
+  const foundNothing = scanned + skipped + errors === 0;
+  if (flags.json) printJson(report);
+  else if (!foundNothing) print(...auditLines(report, { limit, showExamples: flags.showExamples === true }));
+  if (foundNothing)
+    printError("No sessions were found, so nothing was checked. Looked in:", ...roots(report));
+  else if (!flags.json)
+    for (const problem of report.problems) printError(`${style.yellow("warning:")} ${problem}`);
+
+  const path = flags.report ?? (flags.json || foundNothing ? false : DEFAULT_REPORT);
+  if (path === false) return;
+  writeReport(resolve(path), markdownReport(report), { followsLink: flags.report !== undefined });
+  if (!flags.json) print("", style.dim(`Full report: ${withTilde(resolve(path))}`));
+}
+
+async function replayWithProgress(flags: AuditFlags): Promise<AuditReport> {
+  const since = flags.since === undefined ? undefined : parseSince(flags.since);
+  if (flags.since !== undefined && !since) {
+    throw new UsageError(
+      `--since takes a duration such as 7d or 12h, or a date such as 2026-03-01, not "${flags.since}".`,
+    );
+  }
+  const bar = new ProgressBar("sessions");
+  return runAudit({
+    env: process.env,
+    cwd: process.cwd(),
+    agents: flags.cli,
+    projects: flags.project,
+    since,
+    policies: flags.policy,
+    customFile: flags.custom,
+    noCache: !flags.cache,
+    onProgress: (done, total) => bar.show(done, total),
+  }).finally(() => bar.clear());
+}
+
+function roots({ scope }: AuditReport): string[] {
+  const sources = transcriptSources.filter(({ agent }) => scope.cli.includes(agent));
+  return table(
+    sources.map((source) => [source.agent, withTilde(source.root(process.env))]),
+    { indent: "  " },
+  );
+}
+
+/** A repository could ship a link under the default name, so only a path that the user typed may be one. */
+function writeReport(path: string, text: string, { followsLink }: { followsLink: boolean }): void {
+  const { O_WRONLY, O_CREAT, O_TRUNC, O_NOFOLLOW } = constants;
+  try {
+    const file = openSync(path, O_WRONLY | O_CREAT | O_TRUNC | (followsLink ? 0 : O_NOFOLLOW), 0o600);
+    writeFileSync(file, text);
+    closeSync(file);
+  } catch (error) {
+    throw new Error(
+      `The report could not be written (${messageOf(error)}). Use --report PATH or --no-report.`,
+    );
+  }
+}
