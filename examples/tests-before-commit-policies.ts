@@ -25,25 +25,26 @@ customPolicies.add({
   },
   fn({ eventType, commands, files, projectRoot, session, params }) {
     const stamp = join(tmpdir(), `tests-passed-${Bun.hash(`${projectRoot} ${session.sessionId}`)}`);
+    const isInProject = (path = projectRoot) => `${path}/`.startsWith(`${projectRoot}/`);
     const runsTests = commands.some((command) => isTestRun(command, params.testCommands));
 
     if (eventType === "PostToolUse") {
       const changesProject = files.some(
-        ({ action, path }) =>
-          (action === "write" || action === "delete") && path?.startsWith(`${projectRoot}/`),
+        ({ action, path }) => (action === "write" || action === "delete") && isInProject(path),
       );
       if (runsTests) writeFileSync(stamp, "");
       else if (changesProject) rmSync(stamp, { force: true });
       return allow();
     }
 
-    if (gitCalls(commands, "commit").length === 0 || existsSync(stamp)) return allow();
+    const commits = gitCalls(commands, "commit").some(({ dir }) => isInProject(dir));
+    if (!commits || existsSync(stamp)) return allow();
     return deny(
       "The tests have not passed since the last change. Run them in a call of their own, without a pipe.",
     );
   },
   examples: {
     catches: ["git commit -am 'Fix the total'", "npm test; git commit -m 'Fix the total'"],
-    passes: ["npm test", "git log --grep commit"],
+    passes: ["npm test", "git log --grep commit", "cd /tmp/experiment && git commit -m init"],
   },
 });

@@ -12,9 +12,11 @@ customPolicies.add({
       description: "A regular expression for an id.",
     },
   },
-  fn({ commands, facts, params }) {
+  fn({ commands, facts, params, projectRoot }) {
     const ticket = new RegExp(params.pattern);
     for (const { command, options, dir } of gitCalls(commands, "commit")) {
+      // A scratch repository elsewhere is not the team's.
+      if (dir && !`${dir}/`.startsWith(`${projectRoot}/`)) continue;
       const message = options.values("-m", "--message");
       if (command.input && options.value("-F", "--file")?.value === "-") message.push(command.input);
       // With no message in the call, as in `--amend --no-edit`, there is nothing to judge.
@@ -37,6 +39,7 @@ customPolicies.add({
       "git commit -m 'SHOP-12: fix the total'",
       "git commit -m \"$(cat <<'EOF'\nFix the total\n\nRefs SHOP-12\nEOF\n)\"",
       "git commit --amend --no-edit",
+      "cd /tmp/experiment && git commit -m init",
       "echo 'git commit -m wip'",
       { command: "git commit -m 'Fix #12'", params: { pattern: "#\\d+" } },
     ],
