@@ -2,6 +2,7 @@ import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import { version } from "../../package.json";
+import { AGENTS } from "../agents/registry.ts";
 import { redactSecrets } from "../secrets/redact.ts";
 import { UsageError } from "../text/usage-error.ts";
 import { contentPolicy, type Keys, requireToken, sameOriginOnly, tradeToken } from "./access.ts";
@@ -30,6 +31,7 @@ export interface About {
   version: string;
   home: string;
   disabled: Section[];
+  agents: { id: string; label: string }[];
 }
 
 export function createApp(services: Services, keys: Keys): Hono {
@@ -53,7 +55,8 @@ function apiRoutes(services: Services, keys: Keys): Hono {
       onError: (c) => c.json({ error: "The body is larger than 1 MiB." }, 413),
     }),
   );
-  api.get("/about", (c) => c.json<About>({ version, home, disabled }));
+  const agents = AGENTS.map(({ id, label }) => ({ id, label }));
+  api.get("/about", (c) => c.json<About>({ version, home, disabled, agents }));
   api.get("/folders", async (c) => c.json(await knownProjects(services)));
   api.route("/", eventRoutes(services));
   for (const [section, routes] of Object.entries(SECTION_ROUTES)) {

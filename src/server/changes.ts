@@ -1,5 +1,5 @@
 import { type FSWatcher, statSync, watch } from "node:fs";
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import { activityPath } from "../activity/entry.ts";
 import { dataDir } from "../state/paths.ts";
 
@@ -21,6 +21,7 @@ export class Changes {
   readonly #folders: Folder[];
   readonly #listeners = new Set<Listener>();
   readonly #pending = new Set<Topic>();
+  readonly #journalStamps = new Map<string, number | undefined>();
   #timer: Timer | undefined;
 
   constructor(home: string, transcriptRoots: string[]) {
@@ -29,7 +30,13 @@ export class Changes {
       name === log ? "activity" : CONFIG_FILES.includes(name) ? "config" : undefined;
     this.#folders = [
       { path: dataDir(home), recursive: false, topicOf },
-      ...transcriptRoots.map((path): Folder => ({ path, recursive: true, topicOf: () => "sessions" })),
+      ...transcriptRoots.map(
+        (path): Folder => ({
+          path,
+          recursive: true,
+          topicOf: (name) => (this.#isWrite(join(path, name)) ? "sessions" : undefined),
+        }),
+      ),
     ];
   }
 
@@ -55,6 +62,16 @@ export class Changes {
     const topics = [...this.#pending];
     this.#pending.clear();
     if (topics.length > 0) for (const listener of this.#listeners) listener(topics);
+  }
+
+  /** Reading an SQLite database touches the files beside it. Reporting that would make the page read it again. */
+  #isWrite(path: string): boolean {
+    if (!path.endsWith("-wal")) return !path.endsWith("-shm");
+    const stats = statSync(path, { throwIfNoEntry: false });
+    const stamp = stats?.size ? stats.mtimeMs : undefined;
+    const isNew = stamp !== this.#journalStamps.get(path);
+    this.#journalStamps.set(path, stamp);
+    return isNew;
   }
 
   /** True when the folder has just appeared, or been replaced. */

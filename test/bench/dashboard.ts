@@ -1,8 +1,7 @@
 // The dashboard as a user meets it, in real Chromium: how soon a page shows, and how it scrolls.
-import { readFileSync } from "node:fs";
 import type { Browser, Page } from "playwright-core";
 import { launchBrowser, openPage } from "../support/browser.ts";
-import { type Dashboard, startDashboard } from "../support/dashboard.ts";
+import { peakMegabytes, startDashboard } from "../support/dashboard.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { writeLongSession, writeManySessions } from "../support/transcripts.ts";
 
@@ -81,9 +80,4 @@ async function scroll({ frames, pixels }: { frames: number; pixels: number }) {
       blank++;
   }
   return { gaps, blank };
-}
-
-function peakMegabytes({ pid }: Dashboard) {
-  if (process.platform !== "linux") return undefined;
-  return Math.round(Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024);
 }

@@ -153,7 +153,7 @@ test("a busy or impossible port gets a clear message", async () => {
   expect(wrong).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("from 0 to 65535") });
 });
 
-test("the browser is opened with a link that works once, and never with the token", async () => {
+test("with no command, the browser is opened with a link that works once, and never with the token", async () => {
   const own = new Sandbox();
   chmodSync(
     own.write("~/bin/opener", '#!/bin/sh\necho "$1" >"$HOME/next"; mv "$HOME/next" "$HOME/opened"\n'),
@@ -161,8 +161,8 @@ test("the browser is opened with a link that works once, and never with the toke
   );
   for (const name of ["open", "xdg-open"]) symlinkSync("opener", own.path(`~/bin/${name}`));
   await using terminal = new Bun.Terminal({});
-  const env = { ...own.env, PATH: `${own.path("~/bin")}:${own.env.PATH}` };
-  await using _child = Bun.spawn([binary, "dashboard", "--port", "0"], { cwd: own.home, env, terminal });
+  const env = { ...own.env, FAILPROOFAI_NO_FIRST_RUN: "1", PATH: `${own.path("~/bin")}:${own.env.PATH}` };
+  await using _child = Bun.spawn([binary, "--port", "0"], { cwd: own.home, env, terminal });
   while (!own.exists("~/opened")) await Bun.sleep(20);
 
   const link = own.read("~/opened").trim();

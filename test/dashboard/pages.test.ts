@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "bun:test";
+import { copyAgentSamples } from "../support/agent-transcripts.ts";
 import { eventually } from "../support/browser.ts";
 import { type Dashboard, startDashboard } from "../support/dashboard.ts";
 import { fillWithDemo } from "../support/demo/home.ts";
@@ -78,6 +79,26 @@ inBrowser("the pages", (open) => {
     await eventually(() => page.getByRole("searchbox").inputValue(), "points to rounding");
   });
 
+  test("show the sessions of every agent, with a badge and a filter", async () => {
+    const own = new Sandbox();
+    copyAgentSamples(own.home);
+    await using served = await startDashboard(own);
+    await using tab = await open(served, "/");
+    const { page } = tab;
+    for (const agent of ["Codex", "Gemini CLI", "Copilot CLI", "OpenCode", "Pi"]) {
+      await page.goto("/project/-home-dev-shop");
+      await page.getByLabel("Agent").selectOption({ label: agent });
+      await eventually(
+        async () => [...new Set(await page.locator("tbody .outline").allInnerTexts())],
+        [agent],
+      );
+      await page.locator("tbody .name").last().click();
+      await page.locator(".entry.call", { hasText: "denied-marker" }).getByText("Refused").first().waitFor();
+      expect(await page.locator(".session-about .outline").innerText()).toBe(agent);
+    }
+    expect(tab.faults).toEqual([]);
+  });
+
   test("show a new refusal at once, unless that would move what is being read", async () => {
     await using tab = await open(dashboard, "/policies");
     const { page } = tab;
@@ -95,6 +116,20 @@ inBrowser("the pages", (open) => {
     ]);
     await page.getByRole("button", { name: "Show the latest" }).click();
     await page.getByText("sudo echo second").waitFor();
+  });
+
+  test("do not slip another refusal under a pointer that is about to allow one", async () => {
+    await using tab = await open(dashboard, "/");
+    const { page } = tab;
+    const refusals = page.getByRole("region", { name: "Latest refusals" });
+    const stopped = async () => Number(await page.locator(".stat-value").first().innerText());
+    await refusals.getByRole("button", { name: "Allow once" }).first().hover();
+    const before = await stopped();
+    await box.bash("sudo echo third");
+    await eventually(stopped, before + 1);
+    expect(await refusals.innerText()).not.toContain("sudo echo third");
+    await page.mouse.move(0, 0);
+    await refusals.getByText("sudo echo third").waitFor();
   });
 
   test("say when the policies are paused, and end the pause", async () => {

@@ -129,7 +129,7 @@ inBrowser("the session viewer", (open) => {
     await using tab = await open(dashboard, long.url);
     const { page } = tab;
     await entryWith(page, "step 0.").waitFor();
-    for (const [key, step] of Object.entries({ r: 700, R: 2700, j: 2701, e: 2999 })) {
+    for (const [key, step] of Object.entries({ r: 700, R: 2700, j: 2701, End: 2999 })) {
       await page.keyboard.press(key);
       await eventually(() => currentLine(page), [`echo step ${step}.`]);
     }

@@ -1,4 +1,4 @@
-import { cpSync, existsSync } from "node:fs";
+import { cpSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { binary, type RunOptions, type Sandbox } from "./sandbox.ts";
 import { scratchRoot } from "./scratch.ts";
@@ -45,7 +45,7 @@ export async function startDashboard(box: Sandbox, { env, cwd = box.home }: RunO
   };
 }
 
-export async function printedLink(output: ReadableStream<Uint8Array>) {
+async function printedLink(output: ReadableStream<Uint8Array>) {
   let printed = "";
   for await (const chunk of output.values({ preventCancel: true })) {
     printed += Buffer.from(chunk).toString();
@@ -53,4 +53,10 @@ export async function printedLink(output: ReadableStream<Uint8Array>) {
     if (link) return link;
   }
   throw new Error(`The dashboard printed no link: ${printed}`);
+}
+
+/** The most memory that the server has held so far. Known only on Linux. */
+export function peakMegabytes({ pid }: Dashboard) {
+  if (process.platform !== "linux") return undefined;
+  return Math.round(Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024);
 }

@@ -1,8 +1,8 @@
 import { html } from "htm/preact";
 import type { VNode } from "preact";
 import { type Judged, type Outcome, outcomeOf } from "../../src/server/outcome.ts";
+import { agentName } from "../data/about.ts";
 import { number } from "../format.ts";
-import type { Choice } from "./controls.ts";
 import { Icon, type IconName } from "./icon.ts";
 
 export type Tone = "gray" | "red" | "amber" | "green" | "blue" | "violet";
@@ -21,21 +21,6 @@ export const OUTCOME_LOOKS: Record<Outcome, Look> = {
   observed: { name: "Observed", tone: "gray", icon: "eye" },
   allowed: { name: "By you", tone: "green", icon: "user" },
 };
-
-const AGENT_NAMES = new Map([
-  ["claude", "Claude Code"],
-  ["codex", "Codex"],
-  ["gemini", "Gemini CLI"],
-  ["copilot", "Copilot CLI"],
-  ["opencode", "OpenCode"],
-  ["pi", "Pi"],
-]);
-
-export const AGENT_CHOICES: Choice[] = [["", "All agents"], ...AGENT_NAMES];
-
-export function agentName(agent: string): string {
-  return AGENT_NAMES.get(agent) ?? agent;
-}
 
 export function Badge({ name, tone, icon }: Look): VNode {
   return html`<span class="badge" data-tone=${tone}>${icon && html`<${Icon} name=${icon} />`}${name}</span>`;

@@ -2,11 +2,11 @@ import { html } from "htm/preact";
 import type { VNode } from "preact";
 import { isCustomName } from "../../src/config/names.ts";
 import type { ActivityRow } from "../../src/server/routes/activity.ts";
-import { isEnabled } from "../data/about.ts";
+import { agentName, isEnabled } from "../data/about.ts";
 import { baseName, duration, fullTime } from "../format.ts";
 import { decisionHref, policiesHref } from "../links.ts";
 import { AllowOnce } from "./allow-once.ts";
-import { agentName, OutcomeBadge } from "./badges.ts";
+import { OutcomeBadge } from "./badges.ts";
 import { Ago, Marked, relativePath, Sentence, shortPath } from "./text.ts";
 
 interface DecisionProps {

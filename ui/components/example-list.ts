@@ -12,27 +12,29 @@ const LOOKS: Record<Outcome, Look> = {
   unknown: { name: "No result", tone: "gray" },
 };
 
+interface ListProps {
+  examples: Example[];
+  /** Keeps a form on this page while the reader looks at a session. */
+  target?: "_blank";
+  /** Shows only the latest of identical calls, with their number. */
+  foldsRepeats?: boolean;
+}
+
 /** Past calls that a policy fires on, each a link into its session. */
-export function ExampleList({ examples, target }: { examples: Example[]; target?: "_blank" }): VNode {
-  return html`<ul class="list examples">
-    ${examples.map(
-      ({
-        example,
-        reason,
-        cwd,
-        folder,
-        sessionId,
-        entryId,
-        timestamp,
-        outcome,
-      }) => html`<li class="row target">
-        <a class="mono clip grow stretched" title=${reason} target=${target} href=${sessionHref({ id: sessionId, folder }, entryId)}>
-          ${relativePath(example, cwd)}
-        </a>
-        <${Badge} ...${LOOKS[outcome]} />
-        <span class="quiet small clip wide-only example-place">${baseName(cwd)}</span>
-        <span class="quiet small example-time"><${Ago} moment=${timestamp} /></span>
-      </li>`,
-    )}
-  </ul>`;
+export function ExampleList({ examples, target, foldsRepeats }: ListProps): VNode {
+  const groups = Map.groupBy(examples, ({ example, outcome }, index) =>
+    foldsRepeats ? `${outcome} ${example}` : index,
+  );
+  function row(repeats: Example[]): VNode {
+    const { example, reason, cwd, folder, sessionId, entryId, timestamp, outcome } = repeats[0] as Example;
+    const href = sessionHref({ id: sessionId, folder }, entryId);
+    return html`<li class="row target">
+      <a class="mono clip stretched" title=${reason} target=${target} href=${href}>${relativePath(example, cwd)}</a>
+      <span class="quiet small repeats">${repeats.length > 1 && `×${repeats.length}`}</span>
+      <${Badge} ...${LOOKS[outcome]} />
+      <span class="quiet small clip wide-only example-place">${baseName(cwd)}</span>
+      <span class="quiet small example-time"><${Ago} moment=${timestamp} /></span>
+    </li>`;
+  }
+  return html`<ul class="list examples">${[...groups.values()].map(row)}</ul>`;
 }

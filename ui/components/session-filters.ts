@@ -2,9 +2,9 @@ import { html } from "htm/preact";
 import type { VNode } from "preact";
 import type { Preset } from "../../src/server/routes/projects.ts";
 import { setFilters, useQuery } from "../data/router.ts";
-import { AGENT_CHOICES } from "./badges.ts";
 import { SearchBox, Select, typedIn } from "./controls.ts";
 import { FilterChip } from "./filter-chip.ts";
+import { AgentSelect } from "./selects.ts";
 
 const PERIODS: [Preset | "", string][] = [
   ["", "Any time"],
@@ -23,7 +23,7 @@ export function SessionFilters({ searchLabel }: { searchLabel: string }): VNode 
       onChange=${(event: Event) => setFilters({ preset, [name]: typedIn(event) })} />`;
   return html`<div class="toolbar">
     <${SearchBox} label=${searchLabel} value=${query.q} onChange=${(q: string) => setFilters({ q })} />
-    <${Select} label="Agent" value=${query.cli} choices=${AGENT_CHOICES} onChange=${(cli: string) => setFilters({ cli })} />
+    <${AgentSelect} />
     <${Select} label="Period" value=${preset} choices=${PERIODS}
       onChange=${(preset: string) => setFilters({ preset, from: undefined, to: undefined })} />
     ${preset === "custom" && [dateInput("from", "From"), dateInput("to", "To")]}

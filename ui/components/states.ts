@@ -22,9 +22,10 @@ export function Empty({ icon, title, text, tone = "gray", children }: EmptyProps
   </div>`;
 }
 
-export function Skeleton({ lines = 6 }: { lines?: number }): VNode {
+export function Skeleton({ text }: { text?: string }): VNode {
   return html`<div class="skeleton" role="status" aria-label="Loading">
-    ${Array.from({ length: lines }, () => html`<span />`)}
+    ${text && html`<p class="quiet">${text}</p>`}
+    ${Array.from({ length: 6 }, () => html`<span />`)}
   </div>`;
 }
 
@@ -39,10 +40,11 @@ export function Notice({ tone, text }: { tone: Tone; text: string }): VNode {
 export function loaded<Data>(
   resource: Resource<Data>,
   draw: (data: Data) => ComponentChildren,
+  waitingText?: string,
 ): ComponentChildren {
   const { data, error, retry } = resource;
   if (data !== undefined) return draw(data);
-  if (!error) return html`<div class="card"><${Skeleton} /></div>`;
+  if (!error) return html`<div class="card"><${Skeleton} text=${waitingText} /></div>`;
   const title = error.status === 404 ? "Not found" : "This could not be loaded";
   return html`<div class="card" role="alert">
     <${Empty} icon="warning" tone="amber" title=${title} text=${error.message}>

@@ -19,9 +19,11 @@ export function Ago({ moment }: { moment: Moment | undefined }): VNode | null {
 
 /** One of the product's own messages, which mark commands with backticks. */
 export function Sentence({ text }: { text: string }): ComponentChildren {
+  const { home } = about.value;
+  const prose = (part: string) => (home ? part.replaceAll(`${home}/`, "~/") : part);
   return text
     .split(/`([^`]+)`/)
-    .map((part, index) => (index % 2 ? html`<code class="inline-code">${part}</code>` : part));
+    .map((part, index) => (index % 2 ? html`<code class="inline-code">${part}</code>` : prose(part)));
 }
 
 export function Marked({ text, needle }: { text: string; needle: string | undefined }): ComponentChildren {

@@ -4,6 +4,8 @@ import { changes } from "./live.ts";
 import { Store } from "./store.ts";
 
 const TOAST_MS = 6000;
+/** A longer message has steps or consequences in it, and stays until it is dismissed. */
+const GLANCE_LENGTH = 100;
 
 export interface Toast {
   text: string;
@@ -15,7 +17,8 @@ export const toast = new Store<Toast | undefined>(undefined);
 export function showToast(text: string, isError = false): void {
   const shown = { text, isError };
   toast.set(shown);
-  if (!isError) setTimeout(() => toast.value === shown && toast.set(undefined), TOAST_MS);
+  if (isError || text.length > GLANCE_LENGTH) return;
+  setTimeout(() => toast.value === shown && toast.set(undefined), TOAST_MS);
 }
 
 export interface Action {

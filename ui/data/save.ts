@@ -2,7 +2,7 @@ import type { HookChange } from "../../src/server/routes/hooks.ts";
 import type { PolicyChange } from "../../src/server/routes/policies.ts";
 import type { Where } from "../../src/server/workplace.ts";
 import type { Change } from "../../src/setup/change.ts";
-import { agentName } from "../components/badges.ts";
+import { agentName } from "./about.ts";
 import { post } from "./api.ts";
 
 // Each of these returns the sentences to tell the user.

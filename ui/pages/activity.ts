@@ -3,12 +3,13 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Paged } from "../../src/server/paging.ts";
 import type { ActivityFacets, ActivityRow } from "../../src/server/routes/activity.ts";
-import { AGENT_CHOICES, OUTCOME_LOOKS } from "../components/badges.ts";
+import { OUTCOME_LOOKS } from "../components/badges.ts";
 import { type Choice, SearchBox, Select } from "../components/controls.ts";
 import { DecisionRows } from "../components/decision-rows.ts";
 import { FilterChip } from "../components/filter-chip.ts";
 import { useHeld } from "../components/held.ts";
 import { Page, Pager } from "../components/layout.ts";
+import { AgentSelect } from "../components/selects.ts";
 import { Empty, loaded } from "../components/states.ts";
 import { shortPath } from "../components/text.ts";
 import { useResource } from "../data/api.ts";
@@ -66,7 +67,7 @@ function Filters(): VNode {
     ${select("policy", "Policy", listed("All policies", facets?.policies))}
     ${select("project", "Project", listed("All projects", facets?.projects, shortPath))}
     ${select("event", "Event", listed("All events", facets?.events))}
-    ${select("cli", "Agent", AGENT_CHOICES)}
+    <${AgentSelect} />
     <${FilterChip} name="decision" label="Decision" />
     <${FilterChip} name="session" label="Session" />
     <${FilterChip} name="since" label="Since" format=${(since: string) => `${day(Number(since))}, ${clock(Number(since))}`} />

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { builtinPolicies } from "../../../policies/catalog.ts";
 import type { Sandbox } from "../sandbox.ts";
 import { Recording } from "./recording.ts";
-import { INCIDENTS, ROUTINE, showcase, TASKS } from "./stories.ts";
+import { INCIDENTS, ROUTINE, showcase, TASKS, UNGUARDED } from "./stories.ts";
 
 const MINUTE = 60_000;
 const DAY = 24 * 60 * MINUTE;
@@ -39,14 +39,21 @@ export function fillWithDemo(box: Sandbox) {
       for (let step = 0; step < 9 + ((serial * 7) % 31); step++) {
         session.bash(...nth(ROUTINE, serial + step * step));
         if ((serial + step) % 8 > 0) continue;
-        const [command, judged] = nth(INCIDENTS, incidents++);
+        const [command, judged] = nth(INCIDENTS, Bun.hash.crc32(`${incidents++}`));
         session.bash(command, "done", judged);
       }
+      if (serial % 2 === 0) session.bash(nth(UNGUARDED, serial), "done");
       session.say("Done. The tests pass and the branch is ready for review.").save();
     }
   });
 
-  const extras = ["warn-git-amend", "block-terraform", "block-helm"];
+  const extras = [
+    "warn-git-amend",
+    "warn-all-files-staged",
+    "warn-background-process",
+    "block-terraform",
+    "block-helm",
+  ];
   box.configure({
     enabledPolicies: [
       ...builtinPolicies.filter((policy) => policy.defaultOn).map(({ name }) => name),

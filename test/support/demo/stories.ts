@@ -118,8 +118,9 @@ export const ROUTINE: [command: string, output: string][] = [
   ["rg -n 'TODO' src", "src/queue.ts:41: // TODO: back off"],
   ["cat package.json", '{ "private": true }'],
   ["git log --oneline -3", "4be19c2 Tidy the queue\n91d07aa Add a health check"],
-  ["git add -A", ""],
-  ["kubectl get pods -n staging", "api-7d9f   1/1   Running"],
+  ["npm run build", "Built in 2.1s"],
+  ["git add src test", ""],
+  ["ls src", "cart\ncheckout\nindex.ts"],
 ];
 
 const deny = (policy: string, reason: string): Judged => ({ policy, reason });
@@ -160,4 +161,17 @@ export const INCIDENTS: [command: string, judged: Judged][] = [
     },
   ],
   ["git push -f", forcePush],
+  ["git add -A", note("warn-all-files-staged", "That staged everything. Check what is in the commit.")],
+  ["git add .", note("warn-all-files-staged", "That staged everything. Check what is in the commit.")],
+  ["npm run dev &", note("warn-background-process", "That is still running. Stop it when you are done.")],
+  ["git add --all", note("warn-all-files-staged", "That staged everything. Check what is in the commit.")],
+];
+
+/** Calls that no policy in the demo's config judges, for the audit to find. */
+export const UNGUARDED = [
+  "kubectl get pods -n staging",
+  "kubectl apply -f deploy/api.yaml",
+  "aws s3 ls",
+  "kubectl logs api-7d9f",
+  "npm install -g vercel",
 ];

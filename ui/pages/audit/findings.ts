@@ -27,7 +27,7 @@ export function Findings({ title, results, none }: FindingsProps): VNode {
     <table class="table">
       <thead><tr>
         <th>${isHabits ? "Habit" : "Policy"}</th><th class="xs figure">Hits</th>
-        <th class="xs figure" title="Calls that nothing stopped">Ran</th><th class="xs figure optional">Projects</th>
+        <th class="xs figure" title="Calls that nothing stopped">Ran</th><th class="xs figure wide-only">Projects</th>
         <th class="sm figure">Last seen</th><th class="outcome figure">${!isHabits && "Now"}</th>
       </tr></thead>
       <tbody>${results.map((result) => html`<${Row} key=${result.name} ...${result} />`)}</tbody>
@@ -48,11 +48,11 @@ function Row(result: PolicyReport): VNode {
       </td>
       <td class="figure" data-unit=${hits === 1 ? "hit" : "hits"}>${number(hits)}</td>
       <td class="figure" data-unit="ran">${number(outcomes.ran)}</td>
-      <td class="figure optional">${number(projects)}</td>
+      <td class="figure wide-only">${number(projects)}</td>
       <td class="figure quiet"><${Ago} moment=${lastSeen} /></td>
       <td class="figure push">${result.source === "builtin" && html`<${State} ...${result} />`}</td>
     </tr>
-    ${isOpen && html`<tr class="details"><td class="lead" colspan="5"><div class="card"><${ExampleList} examples=${examples} /></div></td><td class="optional" /></tr>`}
+    ${isOpen && html`<tr class="details"><td class="lead" colspan="6"><div class="card"><${ExampleList} examples=${examples} /></div></td></tr>`}
   `;
 }
 

@@ -1,11 +1,10 @@
 import { html } from "htm/preact";
 import type { VNode } from "preact";
 import type { AuditReport, Day } from "../../../src/audit/model.ts";
-import { AGENT_CHOICES } from "../../components/badges.ts";
 import { BarChart, type Column, type Series } from "../../components/chart.ts";
 import { Select } from "../../components/controls.ts";
 import { Page, Stat } from "../../components/layout.ts";
-import { ProjectSelect } from "../../components/project-select.ts";
+import { AgentSelect, ProjectSelect } from "../../components/selects.ts";
 import { Empty, loaded, Notice } from "../../components/states.ts";
 import { useResource } from "../../data/api.ts";
 import { setFilters, useQuery, withQuery } from "../../data/router.ts";
@@ -16,8 +15,8 @@ import { Secrets } from "./secrets.ts";
 const DAY_MS = 86_400_000;
 const CHARTED_DAYS = { least: 7, most: 60 };
 const SERIES: Series[] = [
-  { name: "Policy hits", tone: "red" },
-  { name: "Habits", tone: "blue" },
+  { name: "Flagged calls", tone: "red" },
+  { name: "Wasteful calls", tone: "blue" },
 ];
 const PERIODS = [
   ["", "Any time"],
@@ -31,11 +30,11 @@ export function AuditPage(): VNode {
   const audit = useResource<AuditReport>(withQuery("/api/audit", { project, cli, since }), ["config"]);
   const actions = html`
     <${ProjectSelect} />
-    <${Select} label="Agent" value=${cli} choices=${AGENT_CHOICES} onChange=${(cli: string) => setFilters({ cli })} />
+    <${AgentSelect} />
     <${Select} label="Period" value=${since} choices=${PERIODS} onChange=${(since: string) => setFilters({ since })} />
   `;
   return html`<${Page} title="Audit" about="Past sessions, replayed through the built-in policies. Nothing is run." actions=${actions}>
-    ${loaded(audit, (report) => html`<div class="stack loose ${audit.isStale ? "stale" : ""}"><${Report} ...${report} /></div>`)}
+    ${loaded(audit, (report) => html`<div class="stack loose ${audit.isStale ? "stale" : ""}"><${Report} ...${report} /></div>`, "Replaying your sessions. The first time takes longest.")}
   <//>`;
 }
 

@@ -1,16 +1,17 @@
 import { html } from "htm/preact";
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 import type { ActivityRow } from "../../../src/server/routes/activity.ts";
 import type { SessionList, SessionRow } from "../../../src/server/routes/projects.ts";
 import { AllowOnce } from "../../components/allow-once.ts";
-import { agentName, RefusalCount } from "../../components/badges.ts";
+import { RefusalCount } from "../../components/badges.ts";
 import { Subject } from "../../components/decision-rows.ts";
 import { Icon } from "../../components/icon.ts";
 import { Card } from "../../components/layout.ts";
 import { isRunning, RunningDot } from "../../components/session-table.ts";
 import { Empty, Skeleton } from "../../components/states.ts";
 import { Ago } from "../../components/text.ts";
-import { isEnabled } from "../../data/about.ts";
+import { agentName, isEnabled } from "../../data/about.ts";
 import { useResource } from "../../data/api.ts";
 import { baseName, count } from "../../format.ts";
 import { activityHref, decisionHref, sessionHref } from "../../links.ts";
@@ -19,6 +20,9 @@ import { NoSessions } from "../projects.ts";
 const LEAST_SESSIONS = 4;
 
 export function LatestRefusals({ refusals }: { refusals: ActivityRow[] }): VNode {
+  // Held still under the pointer, or a new refusal could take the click that was meant to allow another.
+  const [held, setHeld] = useState<ActivityRow[]>();
+  const hold = { onMouseEnter: () => setHeld(refusals), onMouseLeave: () => setHeld(undefined) };
   const all = activityHref({ outcome: "stopped" });
   const row = (entry: ActivityRow) => html`<li class="row target" key=${entry.id}>
     <span class="toned row" data-tone="red"><${Icon} name="stop" /></span>
@@ -36,7 +40,7 @@ export function LatestRefusals({ refusals }: { refusals: ActivityRow[] }): VNode
   return html`<${Card} title="Latest refusals" aside=${html`<a class="link small" href=${all}>All refusals</a>`}>
     ${
       refusals.length > 0
-        ? html`<ul class="list">${refusals.map(row)}</ul>`
+        ? html`<ul class="list" ...${hold}>${(held ?? refusals).map(row)}</ul>`
         : html`<${Empty} icon="check" title="Nothing was stopped" text="No policy refused a call in this period." />`
     }
   <//>`;

@@ -77,7 +77,9 @@ function Decisions({ buckets, totals, unit }: Overview): VNode {
     ${
       Object.keys(totals).length > 0
         ? html`<div class="card-body"><${BarChart} label="Decisions over time" series=${series} columns=${columns} /></div>`
-        : html`<${Empty} icon="activity" title="No decisions in this period" text="The chart fills in as policies step in." />`
+        : html`<${Empty} icon="activity" title="No decisions in this period" text="The chart fills in as policies step in.">
+          ${isEnabled("audit") && html`<a class="button" href="/audit">Audit past sessions</a>`}
+        <//>`
     }
   </section>`;
 }

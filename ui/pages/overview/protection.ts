@@ -6,6 +6,7 @@ import type { Health } from "../../../src/server/routes/doctor.ts";
 import type { Look } from "../../components/badges.ts";
 import { Icon } from "../../components/icon.ts";
 import { Sentence, shortPath } from "../../components/text.ts";
+import { about } from "../../data/about.ts";
 import { useAction } from "../../data/action.ts";
 import { post, useResource } from "../../data/api.ts";
 import { count } from "../../format.ts";
@@ -18,7 +19,9 @@ const LEVELS: Record<Check["level"], Look> = {
 };
 
 export function Protection(): VNode {
-  const { data: health, error } = useResource<Health>("/api/doctor", ["config"]);
+  const { data, error } = useResource<Health>("/api/doctor", ["config"]);
+  // An old "Protected" must not outlast a check that failed.
+  const health = error ? undefined : data;
   const [showsAll, setShowsAll] = useState(false);
   const { name, tone, icon, text } = health ? headline(health) : unknown(error?.message);
   // An error is never folded away.
@@ -57,7 +60,7 @@ function headline({
   policies,
 }: Health): Look & { text: string } {
   const having = (level: Check["level"]) => checks.filter((check) => check.level === level).length;
-  const place = `Checked in ${shortPath(folder)}.`;
+  const place = folder === about.value.home ? "" : `Checked in ${shortPath(folder)}.`;
   if (!isProtected) {
     const name = guarded.length > 0 ? "Not fully protected" : "Not protected";
     return {
@@ -72,7 +75,7 @@ function headline({
     name: warnings > 0 ? `Protected, with ${count(warnings, "warning")}` : "Protected",
     tone: warnings > 0 ? "amber" : "green",
     icon: "protected",
-    text: `${count(policies, "built-in policy", "built-in policies")} on, in ${new Intl.ListFormat("en").format(guarded)}. ${place}`,
+    text: `${count(policies, "built-in policy", "built-in policies")} in force for ${new Intl.ListFormat("en").format(guarded)}. ${place}`,
   };
 }
 

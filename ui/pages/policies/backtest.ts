@@ -31,7 +31,7 @@ export function BacktestResult({
       <${Icon} name="history" />
       <span>${data ? summary(data, policy, mode) : (error?.message ?? "Trying it on your latest calls…")}</span>
     </p>
-    ${data?.hits ? html`<${ExampleList} examples=${data.examples} target="_blank" />` : null}
+    ${data?.hits ? html`<${ExampleList} examples=${data.examples} target="_blank" foldsRepeats />` : null}
   </section>`;
 }
 

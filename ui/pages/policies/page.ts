@@ -5,11 +5,12 @@ import type { PolicyBoard } from "../../../src/server/routes/policies.ts";
 import type { Where } from "../../../src/server/workplace.ts";
 import { Segments } from "../../components/controls.ts";
 import { Page } from "../../components/layout.ts";
-import { ProjectSelect } from "../../components/project-select.ts";
+import { ProjectSelect } from "../../components/selects.ts";
 import { loaded, Notice } from "../../components/states.ts";
 import { shortPath } from "../../components/text.ts";
 import { useResource } from "../../data/api.ts";
 import { setFilters, useQuery, withQuery } from "../../data/router.ts";
+import { clock } from "../../format.ts";
 import { CustomFiles } from "./custom-files.ts";
 import { PolicyEditor } from "./editor.ts";
 import { Hooks } from "./hooks.ts";
@@ -45,18 +46,30 @@ export function PoliciesPage(): VNode {
 
   function draw(data: PolicyBoard): VNode {
     const shared = { board: data, where: { project, scope: data.scope } };
+    const hasHooks = data.agents.some(({ hooks }) => hooks.length > 0);
     const edited = data.policies.find((policy) => policy.name === edit);
     // Inert while another scope loads, or a click would be saved in the wrong file.
-    return html`<div class="columns ${board.isStale ? "stale" : ""}" inert=${board.isStale}>
+    return html`<${Warnings} ...${data} hasHooks=${hasHooks} />
+    <div class="columns ${board.isStale ? "stale" : ""}" inert=${board.isStale}>
       <div class="stack">
-        ${data.problems.map(({ message }) => html`<${Notice} key=${message} tone="amber" text=${message} />`)}
-        <${PolicyList} key="list" ...${shared} onEdit=${openEditor} />
+        <${PolicyList} ...${shared} onEdit=${openEditor} />
       </div>
-      <div class="stack side">
+      <div class="stack side ${hasHooks ? "" : "urgent"}">
         <${TryCommand} ...${shared} /><${Hooks} ...${shared} /><${CustomFiles} key=${data.file} ...${shared} />
       </div>
       ${edited && html`<${PolicyEditor} key=${edit} ...${shared} policy=${edited} startsOn=${startsOn} onClose=${() => openEditor(undefined)} />`}
     </div>`;
   }
   return html`<${Page} title="Policies" about=${about} actions=${actions}>${loaded(board, draw)}<//>`;
+}
+
+function Warnings({ problems, pausedUntil, hasHooks }: PolicyBoard & { hasHooks: boolean }): VNode {
+  const warnings = [
+    ...(hasHooks ? [] : ["These policies guard nothing here until you install the hooks in an agent."]),
+    ...(pausedUntil
+      ? [`The policies are paused until ${clock(pausedUntil)}. \`failproofai resume\` ends that.`]
+      : []),
+    ...problems.map(({ message }) => message),
+  ];
+  return html`${warnings.map((text) => html`<${Notice} tone="amber" text=${text} />`)}`;
 }

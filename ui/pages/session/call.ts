@@ -4,6 +4,7 @@ import { toolFamily } from "../../../src/engine/event.ts";
 import type { CallEntry, CallStatus } from "../../../src/sessions/model.ts";
 import { Badge, type Look } from "../../components/badges.ts";
 import { Icon, type IconName } from "../../components/icon.ts";
+import { Notice } from "../../components/states.ts";
 import { Marked, relativePath } from "../../components/text.ts";
 import { count, duration } from "../../format.ts";
 import { DiffStat, DiffView } from "./diff.ts";
@@ -40,6 +41,8 @@ export function Call(props: EntryProps<CallEntry>): VNode {
   const diffLines = diffs.reduce((lines, diff) => lines + diff.lines.length, 0);
   const isOpen = props.isOpen ?? (status === "ok" && diffLines > 0 && diffLines <= OPEN_DIFF_LINES);
   const look = STATUS_LOOKS[status];
+  // Refused by another hook, or so long ago that the log has let go of it.
+  const unloggedRefusal = status === "refused" && entry.decisions.length === 0 && entry.output;
   return html`
     <div class="row">
       <button type="button" class="entry-line" aria-expanded=${isOpen} onClick=${() => onOpen(!isOpen)}>
@@ -60,6 +63,7 @@ export function Call(props: EntryProps<CallEntry>): VNode {
       }
     </div>
     ${isOpen && html`<${CallBody} ...${props} />`}
+    ${!isOpen && unloggedRefusal && html`<${Notice} tone="red" text=${unloggedRefusal} />`}
   `;
 }
 

@@ -53,6 +53,9 @@ export function TimelineBar({ url, view, tools, scroller }: BarProps): VNode {
     j: () => scroller.jumpTo({ at: Math.min(total - 1, Math.floor(scroller.cursor) + 1) }),
     k: () => scroller.jumpTo({ at: Math.max(0, Math.ceil(scroller.cursor) - 1) }),
     e: toEnd,
+    // The browser would glide there, and stop short as entries load on the way.
+    End: toEnd,
+    Home: () => scrollTo(0, 0),
   });
 
   const index = entries.findIndex((entry) => entry.id === current);
