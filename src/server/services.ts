@@ -2,7 +2,7 @@ import type { SessionStore } from "../sessions/store.ts";
 import type { Env } from "../state/paths.ts";
 import type { Changes } from "./changes.ts";
 
-export const SECTIONS = ["policies", "projects", "audit"] as const;
+const SECTIONS = ["policies", "projects", "audit"] as const;
 export type Section = (typeof SECTIONS)[number];
 
 /** What the routes work with. */
