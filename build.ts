@@ -17,7 +17,7 @@ export async function compile(outfile: string, cross?: CrossTarget): Promise<voi
     bytecode: true,
     splitting: true,
     minify: true,
-    sourcemap: "linked",
+    plugins: [selfContained(/src[\\/](hook[\\/]run|policy-worker)\.ts$/)],
     compile: {
       outfile,
       ...cross,
@@ -32,6 +32,22 @@ export async function compile(outfile: string, cross?: CrossTarget): Promise<voi
       autoloadTsconfig: true,
     },
   });
+}
+
+/**
+ * Bundles these modules, each with its own copy of all that it imports. Code shared with the command line
+ * would otherwise be split into dozens of chunks, and loading those is a tenth of a hook call.
+ */
+function selfContained(filter: RegExp): Bun.BunPlugin {
+  return {
+    name: "self-contained",
+    setup(build) {
+      build.onLoad({ filter }, async ({ path }) => {
+        const { outputs } = await Bun.build({ entrypoints: [path], target: "bun", format: "esm" });
+        return { contents: (await outputs[0]?.text()) ?? "", loader: "js" };
+      });
+    },
+  };
 }
 
 if (import.meta.main) {

@@ -4,8 +4,7 @@ const MAX_PAYLOAD_BYTES = 32 * 1024 * 1024;
 
 /** The JSON object on stdin. Throws, saying why, when there is none. */
 export async function readPayload(): Promise<JsonObject> {
-  const bytes = await Bun.stdin.slice(0, MAX_PAYLOAD_BYTES + 1).bytes();
-  if (bytes.length > MAX_PAYLOAD_BYTES) throw new Error("its input is over the limit of 32 MiB");
+  const bytes = await readStdin();
   let payload: unknown;
   try {
     payload = JSON.parse(new TextDecoder().decode(bytes));
@@ -15,4 +14,17 @@ export async function readPayload(): Promise<JsonObject> {
   }
   if (!isObject(payload)) throw new Error("its input is not a JSON object");
   return payload;
+}
+
+/** As a stream: it can stop at the limit, and unlike `Bun.stdin.text()` it starts no thread. */
+async function readStdin(): Promise<ArrayBuffer> {
+  const reader = Bun.stdin.stream().getReader();
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for (let read = await reader.read(); !read.done; read = await reader.read()) {
+    size += read.value.length;
+    if (size > MAX_PAYLOAD_BYTES) throw new Error("its input is over the limit of 32 MiB");
+    chunks.push(read.value);
+  }
+  return Bun.concatArrayBuffers(chunks);
 }
