@@ -12,7 +12,9 @@ export async function compile(outfile: string, cross?: CrossTarget): Promise<voi
   // `trim` halves the binary and is newer than bun-types, hence the separate object.
   const trimmed = { trim: true };
   await Bun.build({
-    entrypoints: [join(import.meta.dir, "src/main.ts"), join(import.meta.dir, "src/policy-worker.ts")],
+    entrypoints: ["main.ts", "policy-worker.ts", "pattern-worker.ts"].map((name) =>
+      join(import.meta.dir, "src", name),
+    ),
     format: "esm",
     bytecode: true,
     splitting: true,

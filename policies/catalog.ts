@@ -1,4 +1,5 @@
 import type { BuiltinPolicy } from "../src/engine/policy.ts";
+import warnRepeatedToolCalls from "./ai-behavior/warn-repeated-tool-calls.ts";
 import blockCurlPipeSh from "./dangerous-commands/block-curl-pipe-sh.ts";
 import blockFailproofaiCommands from "./dangerous-commands/block-failproofai-commands.ts";
 import blockRmRf from "./dangerous-commands/block-rm-rf.ts";
@@ -31,9 +32,24 @@ import warnBackgroundProcess from "./packages-and-system/warn-background-process
 import warnGlobalPackageInstall from "./packages-and-system/warn-global-package-install.ts";
 import warnLargeFileWrite from "./packages-and-system/warn-large-file-write.ts";
 import warnPackagePublish from "./packages-and-system/warn-package-publish.ts";
+import sanitizeApiKeys from "./sanitize/sanitize-api-keys.ts";
+import sanitizeBearerTokens from "./sanitize/sanitize-bearer-tokens.ts";
+import sanitizeConnectionStrings from "./sanitize/sanitize-connection-strings.ts";
+import sanitizeJwt from "./sanitize/sanitize-jwt.ts";
+import sanitizePrivateKeyContent from "./sanitize/sanitize-private-key-content.ts";
+import requireCiGreenBeforeStop from "./workflow/require-ci-green-before-stop.ts";
+import requireCommitBeforeStop from "./workflow/require-commit-before-stop.ts";
+import requireNoConflictsBeforeStop from "./workflow/require-no-conflicts-before-stop.ts";
+import requirePrBeforeStop from "./workflow/require-pr-before-stop.ts";
+import requirePushBeforeStop from "./workflow/require-push-before-stop.ts";
 
 /** Every built-in, in the order of evaluation. */
 export const builtinPolicies: readonly BuiltinPolicy[] = [
+  sanitizeJwt,
+  sanitizeApiKeys,
+  sanitizeConnectionStrings,
+  sanitizePrivateKeyContent,
+  sanitizeBearerTokens,
   protectEnvVars,
   blockEnvFiles,
   blockReadOutsideCwd,
@@ -62,6 +78,12 @@ export const builtinPolicies: readonly BuiltinPolicy[] = [
   preferPackageManager,
   warnLargeFileWrite,
   warnBackgroundProcess,
+  warnRepeatedToolCalls,
+  requireCommitBeforeStop,
+  requirePushBeforeStop,
+  requirePrBeforeStop,
+  requireNoConflictsBeforeStop,
+  requireCiGreenBeforeStop,
   blockGitDataLoss,
   blockCredentialAccess,
   blockInfraDestroy,

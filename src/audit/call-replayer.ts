@@ -6,6 +6,7 @@ import { evaluate } from "../engine/evaluate.ts";
 import { isAfterTool, type ToolCall } from "../engine/event.ts";
 import type { ActivePolicy } from "../engine/policy.ts";
 import { AnalysisError, Subject } from "../engine/subject.ts";
+import { callCounter } from "../facts/call-count.ts";
 import type { Facts } from "../facts/facts.ts";
 import { type FactRecord, recordedFacts } from "../facts/recorded.ts";
 import { digestOf } from "../sessions/digest.ts";
@@ -45,6 +46,7 @@ interface OpenCall {
 
 /** Follows one transcript, and adds what the policies say about its calls to `replay`. */
 export class CallReplayer {
+  readonly #countCall = callCounter();
   readonly #seen = new Set<string>();
   readonly #open = new Map<string, OpenCall>();
   readonly #recent: RecentCall[] = [];
@@ -90,7 +92,7 @@ export class CallReplayer {
     const open: OpenCall = {
       call,
       site: { transcript, projectRoot: session.projectRoot, tools },
-      facts: recordedFacts({ ...session, branch }),
+      facts: recordedFacts({ ...session, branch, countCall: this.#countCall }),
       replayed: [keyOf(call, tools[0], transcript), this.#time ?? Math.round(transcript.modifiedMs)],
     };
     this.#open.set(call.callId, open);

@@ -12,7 +12,10 @@ import { type CustomFile, findCustomFiles } from "./discover.ts";
 import { type CustomPolicy, loadCustomPolicies } from "./load.ts";
 import { unknownCustomNames } from "./unknown-names.ts";
 
-const EXAMPLE_FIELDS: Record<keyof ExampleCall, "a string" | "an object" | "anything"> = {
+const EXAMPLE_FIELDS: Record<
+  Exclude<keyof ExampleCall, "work" | "timesCalled" | "given">,
+  "a string" | "an object" | "anything"
+> = {
   event: "a string",
   command: "a string",
   tool: "a string",
@@ -116,7 +119,7 @@ function checkExample(policy: CustomPolicy, call: ExampleCall): void {
   const keys = Object.keys(EXAMPLE_FIELDS);
   for (const [key, value] of Object.entries(call)) {
     if (!keys.includes(key)) throw new Error(`An example has no key "${key}".${didYouMean(key, keys)}`);
-    const expected = EXAMPLE_FIELDS[key as keyof ExampleCall];
+    const expected = EXAMPLE_FIELDS[key as keyof typeof EXAMPLE_FIELDS];
     const fits = expected === "a string" ? typeof value === "string" : isObject(value);
     if (expected !== "anything" && !fits) throw new Error(`An example's "${key}" must be ${expected}.`);
   }

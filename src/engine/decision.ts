@@ -7,6 +7,8 @@ export interface PolicyResult {
   output?: unknown;
   /** Shown to the user, and not to the model. */
   notice?: string;
+  /** Mistakes in its settings that weaken the policy. The user is told each once. */
+  problems?: readonly string[];
 }
 
 /** Lets the call through. A message is passed on to the agent. */

@@ -46,11 +46,9 @@ export async function evaluate(
     if (!matchesEvent(policy.match, subject.event) || !matchesPrograms(policy.match, subject)) continue;
     try {
       const returned = policy.fn(contextFor(subject, active.params, output));
-      const finding = findingOf(
-        returned instanceof Promise ? await returned : returned,
-        active,
-        subject.event,
-      );
+      const result = returned instanceof Promise ? await returned : returned;
+      for (const problem of result.problems ?? []) problems.push({ message: `${policy.name}: ${problem}` });
+      const finding = findingOf(result, active, subject.event);
       if (!finding) continue;
       findings.push(finding);
       if (isEnforcedDeny(finding)) {

@@ -15,7 +15,17 @@ export function exampleCall(example: Example): ExampleCall {
 }
 
 export function exampleSubject(example: Example, guardFiles?: GuardFiles): Subject {
-  const { event, command, tool, input, output, payload, branch = "feature" } = exampleCall(example);
+  const {
+    event,
+    command,
+    tool,
+    input,
+    output,
+    payload,
+    branch = "feature",
+    work,
+    timesCalled,
+  } = exampleCall(example);
   const type = event ?? (output === undefined ? "PreToolUse" : "PostToolUse");
   const name = tool ?? (command === undefined ? undefined : "Bash");
   const toolInput = command === undefined ? (input ?? {}) : { ...input, command };
@@ -36,7 +46,14 @@ export function exampleSubject(example: Example, guardFiles?: GuardFiles): Subje
   };
   return new Subject(
     agentEvent,
-    recordedFacts({ home: EXAMPLE_HOME, projectRoot: EXAMPLE_PROJECT, branch, guardFiles }),
+    recordedFacts({
+      home: EXAMPLE_HOME,
+      projectRoot: EXAMPLE_PROJECT,
+      branch,
+      guardFiles,
+      work,
+      countCall: () => timesCalled,
+    }),
   );
 }
 

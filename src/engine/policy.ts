@@ -1,3 +1,4 @@
+import type { WorkRecord } from "../facts/work.ts";
 import type { JsonObject } from "../text/values.ts";
 import type { PolicyContext } from "./context.ts";
 import type { PolicyResult } from "./decision.ts";
@@ -38,6 +39,12 @@ export interface ExampleCall {
   params?: JsonObject;
   /** The branch that is checked out. */
   branch?: string;
+  /** What `git` and `gh` would answer. */
+  work?: WorkRecord;
+  /** How often the call has been made, this time included. */
+  timesCalled?: number;
+  /** The circumstances in words, for the docs. */
+  given?: string;
 }
 
 /** A policy's tests and its docs: calls that it fires on, and near misses that it lets through. */

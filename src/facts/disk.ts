@@ -1,14 +1,24 @@
-import { readlinkSync, realpathSync, statSync } from "node:fs";
+import { readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 
 const MAX_LINK_HOPS = 16;
 const MAX_PATH_LENGTH = 4096;
+const MAX_TEXT_BYTES = 32 * 1024 * 1024;
 
 export function kindOf(path: string): "file" | "folder" | "missing" | undefined {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) return "missing";
     return stats.isDirectory() ? "folder" : "file";
+  } catch {
+    return undefined;
+  }
+}
+
+export function readText(path: string): string | undefined {
+  try {
+    const stats = statSync(path);
+    return stats.isFile() && stats.size <= MAX_TEXT_BYTES ? readFileSync(path, "utf8") : undefined;
   } catch {
     return undefined;
   }

@@ -1,3 +1,6 @@
+import type { CallCounter } from "./call-count.ts";
+import type { WorkFacts } from "./work.ts";
+
 /** The files that make up the guard and the agents that it guards, as absolute paths. */
 export interface GuardFiles {
   /** Files and folders whose content decides whether, and how, the guard runs. */
@@ -12,7 +15,7 @@ export interface GuardFiles {
  * What a policy may ask about the world. The hook answers from the machine; a replay answers
  * from the record, and gives undefined for whatever was not recorded.
  */
-export interface Facts {
+export interface Facts extends WorkFacts {
   home: string;
   /** `$TMPDIR`, when it is set. */
   tmpDir: string | undefined;
@@ -27,4 +30,10 @@ export interface Facts {
   /** The remote branch that `branch` follows, such as `origin/main`. */
   upstream(dir: string, branch: string): string | undefined;
   guardFiles(): GuardFiles;
+  /** The content of a regular file, unless it is unreadable or over 32 MiB. */
+  readText(path: string): string | undefined;
+  /** Notes a call, and says how often the session has made it since the last edit. */
+  countCall: CallCounter;
+  /** True the first time that the session asks about `occasion`. */
+  isFirstTime(occasion: string): boolean;
 }

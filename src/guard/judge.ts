@@ -37,7 +37,10 @@ export async function judge(event: AgentEvent, options: JudgeOptions): Promise<J
   if (custom.files.length > 0) warmUpWorker();
   const pause = pausedUntil(config.home);
   const guardFiles = () => guardFilesOf(event, config, env);
-  const subject = new Subject(event, liveFacts({ env, guardFiles, sessionId: event.sessionId, dryRun }));
+  const subject = new Subject(
+    event,
+    liveFacts({ env, guardFiles, sessionId: event.sessionId, subagentId: event.subagentId, dryRun }),
+  );
   const judgement: Judgement = {
     subject,
     config,

@@ -4,6 +4,7 @@ import { API_KEY_FORMATS, JWT_FORMAT, type TokenFormat } from "./token-formats.t
 
 /** No path or URL runs this long on letters, digits and slashes alone. */
 const BLOB_LENGTH = 100;
+const LONG_TEXT = 8192;
 
 export function findJwts(text: string): Secret[] {
   return findTokens(text, [JWT_FORMAT]);
@@ -15,10 +16,13 @@ export function findApiKeys(text: string): Secret[] {
 
 function findTokens(text: string, formats: readonly TokenFormat[]): Secret[] {
   const secrets: Secret[] = [];
+  // Bytes are searched several times faster, and latin1 gives one byte for each position.
+  const haystack = text.length > LONG_TEXT ? Buffer.from(text, "latin1") : text;
   for (const format of formats) {
     for (const keyword of format.keywords) {
-      let at = text.indexOf(keyword);
-      while (at >= 0) at = text.indexOf(keyword, readToken(text, at, format, secrets) ?? at + keyword.length);
+      let at = haystack.indexOf(keyword);
+      while (at >= 0)
+        at = haystack.indexOf(keyword, readToken(text, at, format, secrets) ?? at + keyword.length);
     }
   }
   return secrets;

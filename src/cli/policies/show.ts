@@ -64,10 +64,14 @@ function paramLines({ name, type, description, value, from, default: usual }: Pa
 
 function exampleLines(examples: readonly Example[]): string[] {
   const lines = examples.slice(0, MAX_EXAMPLES).flatMap((example) => {
-    const { event, command, tool, input, output, params, branch } = exampleCall(example);
+    const { event, command, tool, input, output, params, branch, given } = exampleCall(example);
     const call = command ?? (tool ? `${tool} ${JSON.stringify(input ?? {})}` : event);
     const result = output === undefined ? undefined : `output ${JSON.stringify(output)}`;
-    const conditions = [branch && `on ${branch}`, params && `with ${JSON.stringify(params)}`].filter(Boolean);
+    const conditions = [
+      given && `when ${given}`,
+      branch && `on ${branch}`,
+      params && `with ${JSON.stringify(params)}`,
+    ].filter(Boolean);
     const text = clip(oneLine([call, result].filter(Boolean).join(" → ")), MAX_EXAMPLE_LENGTH);
     return [
       ...table([[text]], { indent: "  " }),

@@ -1,0 +1,88 @@
+import type { PolicyContext } from "../../src/engine/context.ts";
+import { allow, deny, type PolicyResult } from "../../src/engine/decision.ts";
+import type { LabelledPattern, ParamSpecs } from "../../src/engine/params.ts";
+import type { BuiltinPolicy, Examples } from "../../src/engine/policy.ts";
+import { textOf, valueWithMarkers } from "../../src/secrets/json-text.ts";
+import { type Finder, MARKER_OPENING, merged, type Secret } from "../../src/secrets/secret.ts";
+
+interface Sanitizer {
+  name: string;
+  description: string;
+  params?: ParamSpecs;
+  find: Finder;
+  examples(): Examples;
+}
+
+export type Search = (text: string) => Promise<Secret[]>;
+
+/** A policy that keeps one family of secrets from the model, and its markers from overwriting them. */
+export function sanitizer({ find, ...policy }: Sanitizer): BuiltinPolicy {
+  return {
+    ...policy,
+    category: "Sanitize",
+    decision: "deny",
+    defaultOn: true,
+    redacts: true,
+    essential: true,
+    match: { events: ["PostToolUse", "PostToolUseFailure", "PreToolUse", "UserPromptSubmit"] },
+    fn(ctx) {
+      const isIdle = ctx.eventType === "PreToolUse" && !textOf(ctx.toolInput).includes(MARKER_OPENING);
+      return isIdle ? allow() : sanitize(ctx, find);
+    },
+  };
+}
+
+async function sanitize(ctx: PolicyContext, find: Finder): Promise<PolicyResult> {
+  const patterns = (ctx.params.additionalPatterns ?? []) as readonly LabelledPattern[];
+  const problems: string[] = [];
+  const search: Search = async (text) => {
+    if (patterns.length === 0) return merged(find(text));
+    const { findByUserPatterns } = await import("../../src/secrets/user-patterns.ts");
+    const found = await findByUserPatterns(text, patterns);
+    problems.push(...found.problems);
+    return merged(find(text).concat(found.secrets));
+  };
+  return { ...(await judgeEvent(ctx, search)), problems };
+}
+
+async function judgeEvent(ctx: PolicyContext, search: Search): Promise<PolicyResult> {
+  if (ctx.eventType === "UserPromptSubmit") return judgePrompt(ctx.payload.prompt, search);
+  if (ctx.eventType === "PreToolUse") {
+    const { judgeMarkerWrite } = await import("./marker-write.ts");
+    return judgeMarkerWrite(ctx, search);
+  }
+  const secrets = await search(textOf(ctx.toolOutput));
+  if (secrets.length === 0) return allow();
+  if (ctx.eventType === "PostToolUseFailure") {
+    return {
+      ...deny(
+        `The output of this failed call exposed ${inWords(secrets)}, which could not be hidden. Do not repeat, store or use what was exposed, and tell the user.`,
+      ),
+      notice: `failproofai: a failed ${ctx.toolName} call showed the model ${inWords(secrets)}. The output of a failed call cannot be redacted: rotate what is real.`,
+    };
+  }
+  return {
+    ...deny(
+      `The call ran, and its output is whole except for ${inWords(secrets)}, now shown as ${MARKER_OPENING}…]. The source still holds the real text: do not look for it another way, and never write a marker in its place.`,
+    ),
+    output: valueWithMarkers(ctx.toolOutput, secrets),
+  };
+}
+
+/** A monitor's output reaches the model as a prompt, which can be withheld but not changed. What the user types is theirs. */
+async function judgePrompt(prompt: unknown, search: Search): Promise<PolicyResult> {
+  const isMonitorOutput =
+    typeof prompt === "string" &&
+    prompt.trimStart().startsWith("<task-notification>") &&
+    prompt.includes("<event>");
+  const secrets = isMonitorOutput ? await search(prompt) : [];
+  if (secrets.length === 0) return allow();
+  return deny(
+    `A monitor's output held ${inWords(secrets)}, so the agent did not get this notification. It can read the monitor's output file, which is redacted as it is read.`,
+  );
+}
+
+function inWords(secrets: readonly Secret[]): string {
+  const labels = [...new Set(secrets.map((secret) => secret.label))].join(", ");
+  return `${secrets.length === 1 ? "a secret" : `${secrets.length} secrets`} (${labels})`;
+}

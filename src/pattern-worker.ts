@@ -1,0 +1,3 @@
+import { matchPattern, type PatternJob } from "./secrets/pattern-job.ts";
+
+addEventListener("message", ({ data }: MessageEvent<PatternJob>) => postMessage(matchPattern(data)));

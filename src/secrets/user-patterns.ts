@@ -1,0 +1,71 @@
+// A regex cannot be interrupted, so the user's own run in a worker that can be abandoned.
+import { messageOf } from "../text/values.ts";
+import type { PatternJob, PatternResult } from "./pattern-job.ts";
+import type { Secret } from "./secret.ts";
+
+const DEADLINE_MS = 3000;
+/** The regex engine gives up on runaway backtracking and reports no match. Only the time gives that away. */
+const SUSPECT_MS = 150;
+const SUSPECT_MS_PER_CHARACTER = 0.0002;
+
+export interface UserPattern {
+  regex: string;
+  label: string;
+}
+
+export interface UserFindings {
+  secrets: Secret[];
+  problems: string[];
+}
+
+const idleWorkers: Worker[] = [];
+/** Those that missed the deadline, which a replay must not wait for again. */
+const runaways: string[] = [];
+
+export async function findByUserPatterns(
+  text: string,
+  patterns: readonly UserPattern[],
+): Promise<UserFindings> {
+  let secrets: Secret[] = [];
+  const problems: string[] = [];
+  for (const { regex, label } of patterns) {
+    try {
+      const pattern = new RegExp(regex, "gm");
+      const result = runaways.includes(regex) ? undefined : await runInWorker({ pattern, text });
+      if (!result && !runaways.includes(regex)) runaways.push(regex);
+      if (!result || result.elapsedMs > SUSPECT_MS + text.length * SUSPECT_MS_PER_CHARACTER)
+        problems.push(
+          `The pattern "${label}" is too slow, so it may miss secrets. Simplify its repetitions.`,
+        );
+      const kind =
+        label
+          .toLowerCase()
+          .match(/[a-z\d]+/g)
+          ?.join("-") ?? "secret";
+      secrets = secrets.concat(result?.spans.map((span) => ({ ...span, kind, label })) ?? []);
+    } catch (error) {
+      problems.push(`The pattern "${label}" is skipped: ${messageOf(error)}.`);
+    }
+  }
+  return { secrets, problems };
+}
+
+async function runInWorker(job: PatternJob): Promise<PatternResult | undefined> {
+  const worker = idleWorkers.pop() ?? startWorker();
+  const { promise, resolve, reject } = Promise.withResolvers<PatternResult | undefined>();
+  const timer = setTimeout(resolve, DEADLINE_MS);
+  worker.onmessage = ({ data }) => resolve(data);
+  worker.onerror = ({ message }) => reject(new Error(message));
+  (worker as unknown as Bun.Worker).unref();
+  worker.postMessage(job);
+  const result = await promise.finally(() => clearTimeout(timer));
+  if (result) idleWorkers.push(worker);
+  else worker.terminate();
+  return result;
+}
+
+function startWorker(): Worker {
+  // In the binary, every module lies beside the entry points.
+  const isCompiled = import.meta.url.includes("/$bunfs/");
+  return new Worker(new URL(isCompiled ? "./pattern-worker.ts" : "../pattern-worker.ts", import.meta.url));
+}
