@@ -90,6 +90,18 @@ test("OpenCode's changed rows and child sessions are picked up while it holds th
   expect(await store.sessions({ agent: "opencode" })).toMatchObject([{ subagents: 1 }]);
 });
 
+test("Gemini's title leaves out what hooks added, and a failed command is an error", async () => {
+  const { home, store, entries } = machine();
+  copyAgentSamples(home, (text) =>
+    text
+      .replace("Tidy the notes", "<hook_context>Be brief</hook_context>\\n\\nTidy the notes")
+      .replaceAll("Process Group PGID", "Exit Code: 3\\nProcess Group PGID"),
+  );
+  const [{ id, title }] = await store.sessions({ agent: "gemini" });
+  expect(title).toBe("Tidy the notes");
+  expect(outline(await entries(id, { only: "errors" }))).toEqual(["Bash: error: cat notes.txt"]);
+});
+
 test("a damaged database hides no other agent's sessions", async () => {
   const { home, store } = machine();
   copyAgentSamples(home);

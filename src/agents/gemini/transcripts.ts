@@ -17,6 +17,8 @@ import type { AgentTranscripts, Item, RecordContent, ResultStatus, Transcript } 
 import { geminiDir } from "./locations.ts";
 import { mapGeminiTool } from "./tools.ts";
 
+/** A command that failed still counts as a success, with its exit code near the end of the output. */
+const EXIT_CODE_REACH = 500;
 const MAX_REGISTRY_BYTES = 4 * 1024 * 1024;
 
 export const geminiTranscripts: AgentTranscripts = {
@@ -66,7 +68,7 @@ function decodeRecord(data: JsonObject, fallbackId: string): RecordContent | und
   const text = textOf(data.content);
   switch (data.type) {
     case "user":
-      return { items: text.startsWith("<session_context>") ? [] : said("prompt", id, text), time };
+      return { items: promptItems(text, id), time };
     case "gemini":
       return modelRecord(data, id, text);
     case "info":
@@ -78,6 +80,12 @@ function decodeRecord(data: JsonObject, fallbackId: string): RecordContent | und
       return summary ? { items: [], title: { text: summary } } : undefined;
     }
   }
+}
+
+/** What hooks add is put around the prompt. */
+function promptItems(text: string, id: string): Item[] {
+  if (text.startsWith("<session_context>")) return [];
+  return said("prompt", id, text.replace(/<hook_context>[^<]*<\/hook_context>/g, "").trim());
 }
 
 function modelRecord(data: JsonObject, id: string, text: string): RecordContent {
@@ -114,7 +122,7 @@ function callItems(call: JsonObject, id: string): Item[] {
 }
 
 function statusOf(status: unknown, text: string): ResultStatus | undefined {
-  if (status === "success") return "ok";
+  if (status === "success") return /^Exit Code: [1-9]/m.test(text.slice(-EXIT_CODE_REACH)) ? "error" : "ok";
   if (status === "cancelled") return "declined";
   if (status !== "error") return undefined;
   if (text.startsWith("Tool execution blocked:")) return "refused";
