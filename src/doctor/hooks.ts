@@ -134,7 +134,9 @@ function runsTwice(agent: Agent, inUse: readonly Installation[]): Diagnosis[] {
     others.length > 0
       ? `failproofai policies --uninstall --cli ${agent.id} --scope ${first}`
       : installCommand(agent, first);
-  const message = `${agent.label} runs the hook twice for each call, because its entries differ (${scopes}).`;
+  const forTeam =
+    first === "project" && others.length > 0 ? " Keep both if teammates rely on the project's entry." : "";
+  const message = `${agent.label} runs the hook, and logs each decision, twice: its entries differ (${scopes}).${forTeam}`;
   return [{ level: "warning", message, fix }];
 }
 

@@ -2,12 +2,15 @@ import type { Change, FileChange } from "../../setup/change.ts";
 import { withTilde, wrap } from "../layout.ts";
 import { style } from "../output.ts";
 
-export function fileLine({ path, changed }: FileChange, what: string): string {
-  return `${changed ? style.green("Wrote    ") : style.dim("Unchanged")}  ${withTilde(path)} ${style.dim(`(${what})`)}`;
+const LABEL_WIDTH = 11;
+
+export function fileLine({ path, changed }: FileChange, what: string, verb = "Wrote"): string {
+  const label = changed ? style.green(verb.padEnd(LABEL_WIDTH)) : style.dim("Unchanged".padEnd(LABEL_WIDTH));
+  return `${label}${withTilde(path)} ${style.dim(`(${what})`)}`;
 }
 
 export function noteLines(notes: readonly string[]): string[] {
-  return notes.flatMap((note) => wrap(withTilde(note), `${style.yellow("Note")}       `));
+  return notes.flatMap((note) => wrap(withTilde(note), style.yellow("Note".padEnd(LABEL_WIDTH))));
 }
 
 export function configLines({ files }: Change): string[] {

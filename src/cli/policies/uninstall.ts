@@ -42,7 +42,7 @@ export async function runUninstall(args: UninstallArguments, place: Workplace): 
 
   const { removed, failures } = await removeHooks(scopes, place, agents);
   if (removed.length > 0) {
-    const lines = removed.map((file) => fileLine(file, `removed the hooks for ${file.label}`));
+    const lines = removed.map((file) => fileLine(file, `our hooks for ${file.label}`, "Cleared"));
     print(...lines, "Your config and activity log were kept.");
   }
   if (failures.length > 0) throw new Error(failures.join("\n"));
