@@ -3,6 +3,7 @@ import { describe, expect, test } from "bun:test";
 import { dirname } from "node:path";
 import { builtinPolicies } from "../../policies/catalog.ts";
 import { entryAt, jsonLines } from "../support/activity.ts";
+import { isInstalled } from "../support/programs.ts";
 import { binary, Sandbox } from "../support/sandbox.ts";
 
 const START_UP_FILES = {
@@ -74,11 +75,13 @@ async function completeIn(shell: Shell, file: string, extraStartUp = "") {
 }
 
 describe("Tab completes commands, flags, choices, policies, files and ids", () => {
-  test.each(Object.entries(START_UP_FILES))("in %s, from %s", async (shell, file) => {
-    expect(await completeIn(shell as Shell, file)).toEqual(COMPLETED);
-  });
+  for (const [shell, file] of Object.entries(START_UP_FILES)) {
+    test.if(isInstalled(shell))(`in ${shell}, from ${file}`, async () => {
+      expect(await completeIn(shell as Shell, file)).toEqual(COMPLETED);
+    });
+  }
 
-  test("in zsh, from a folder on fpath", async () => {
+  test.if(isInstalled("zsh"))("in zsh, from a folder on fpath", async () => {
     const startUp = "fpath=(~/functions $fpath); autoload -Uz compinit; compinit";
     expect(await completeIn("zsh", "~/functions/_failproofai", startUp)).toEqual(COMPLETED);
   });

@@ -4,6 +4,7 @@ import { appendFileSync, readdirSync, readFileSync, rmSync, truncateSync, writeF
 import { join } from "node:path";
 import { finishRelease } from "../../.ci/release/assemble.ts";
 import { isWindows, PLATFORMS } from "../../.ci/release/platforms.ts";
+import { isInstalled } from "../support/programs.ts";
 import { barePath, serveRelease } from "../support/release.ts";
 import { repoRoot, Sandbox } from "../support/sandbox.ts";
 import { scratchDir } from "../support/scratch.ts";
@@ -53,16 +54,19 @@ test("each machine gets its own build, and every build is some machine's", async
   expect(chosen).toEqual([...names, "darwin-arm64"]);
 });
 
-test("it upgrades, with wget and shasum too, from the address that it is given", async () => {
-  await using first = await releaseOf("echo 1.0.0");
-  await using second = await releaseOf("echo 2.0.0");
-  const box = new Sandbox();
-  await first.install(box, { PATH: pathOn() });
-  const env = { PATH: pathOn({}, ["wget", "shasum"]), FAILPROOFAI_DOWNLOAD_URL: `${second.url}/` };
-  expect((await first.install(box, env)).stdout).toContain("Installed failproofai 2.0.0");
-  expect(await versionIn(box)).toBe("2.0.0");
-  expect(readdirSync(box.path("~/.local/bin"))).toEqual(["failproofai"]);
-});
+test.if(isInstalled("wget", "shasum"))(
+  "it upgrades, with wget and shasum too, from the address that it is given",
+  async () => {
+    await using first = await releaseOf("echo 1.0.0");
+    await using second = await releaseOf("echo 2.0.0");
+    const box = new Sandbox();
+    await first.install(box, { PATH: pathOn() });
+    const env = { PATH: pathOn({}, ["wget", "shasum"]), FAILPROOFAI_DOWNLOAD_URL: `${second.url}/` };
+    expect((await first.install(box, env)).stdout).toContain("Installed failproofai 2.0.0");
+    expect(await versionIn(box)).toBe("2.0.0");
+    expect(readdirSync(box.path("~/.local/bin"))).toEqual(["failproofai"]);
+  },
+);
 
 test.each(["tools/bin/", "~/my tools"])("it installs into %p", async (dir) => {
   await using release = await releaseOf("echo 1.0.0");
@@ -126,15 +130,17 @@ test("an address that would break out of its quotes is not stamped", () => {
 });
 
 describe("what it says next", () => {
-  test.each(["bash", "zsh", "fish"])("the advice for %s puts the binary on PATH", async (shell) => {
-    await using release = await releaseOf("echo 1.0.0");
-    const box = new Sandbox({ homeName: "Jo O'Neil $x" });
-    const { stdout } = await release.install(box, { PATH: pathOn(), SHELL: `/bin/${shell}` });
-    const [, advice] = /open a new terminal:\n(.*)/.exec(stdout) ?? [];
-    await box.exec([shell, "-c", advice]);
-    const flags = shell === "fish" ? "-c" : "-ic";
-    expect((await box.exec([shell, flags, "failproofai"])).stdout).toBe("1.0.0\n");
-  });
+  for (const shell of ["bash", "zsh", "fish"]) {
+    test.if(isInstalled(shell))(`the advice for ${shell} puts the binary on PATH`, async () => {
+      await using release = await releaseOf("echo 1.0.0");
+      const box = new Sandbox({ homeName: "Jo O'Neil $x" });
+      const { stdout } = await release.install(box, { PATH: pathOn(), SHELL: `/bin/${shell}` });
+      const [, advice] = /open a new terminal:\n(.*)/.exec(stdout) ?? [];
+      await box.exec([shell, "-c", advice]);
+      const flags = shell === "fish" ? "-c" : "-ic";
+      expect((await box.exec([shell, flags, "failproofai"])).stdout).toBe("1.0.0\n");
+    });
+  }
 
   test("the bare name when that works, and a warning when another program has it", async () => {
     await using release = await releaseOf("echo 1.0.0");

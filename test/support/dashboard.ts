@@ -45,7 +45,7 @@ export async function startDashboard(box: Sandbox, { env, cwd = box.home }: RunO
   };
 }
 
-async function printedLink(output: ReadableStream<Uint8Array>) {
+export async function printedLink(output: ReadableStream<Uint8Array>) {
   let printed = "";
   for await (const chunk of output.values({ preventCancel: true })) {
     printed += Buffer.from(chunk).toString();
