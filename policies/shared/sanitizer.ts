@@ -26,10 +26,18 @@ export function sanitizer({ find, ...policy }: Sanitizer): BuiltinPolicy {
     essential: true,
     match: { events: ["PostToolUse", "PostToolUseFailure", "PreToolUse", "UserPromptSubmit"] },
     fn(ctx) {
-      const isIdle = ctx.eventType === "PreToolUse" && !textOf(ctx.toolInput).includes(MARKER_OPENING);
+      const isIdle = ctx.eventType === "PreToolUse" && !sharedTextOf(ctx.toolInput).includes(MARKER_OPENING);
       return isIdle ? allow() : sanitize(ctx, find);
     },
   };
+}
+
+let lastRead: { value: unknown; text: string } | undefined;
+
+/** The sanitizers run one after another on the same value, which is made into text once for all. */
+function sharedTextOf(value: unknown): string {
+  if (!lastRead || lastRead.value !== value) lastRead = { value, text: textOf(value) };
+  return lastRead.text;
 }
 
 async function sanitize(ctx: PolicyContext, find: Finder): Promise<PolicyResult> {
@@ -51,7 +59,7 @@ async function judgeEvent(ctx: PolicyContext, search: Search): Promise<PolicyRes
     const { judgeMarkerWrite } = await import("./marker-write.ts");
     return judgeMarkerWrite(ctx, search);
   }
-  const secrets = await search(textOf(ctx.toolOutput));
+  const secrets = await search(sharedTextOf(ctx.toolOutput));
   if (secrets.length === 0) return allow();
   if (ctx.eventType === "PostToolUseFailure") {
     return {

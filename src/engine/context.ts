@@ -35,13 +35,29 @@ export interface PolicyContext<Params = JsonObject> {
   params: Params;
 }
 
-export function contextFor(subject: Subject, params: JsonObject, toolOutput: unknown): PolicyContext {
-  const { event } = subject;
-  return {
-    eventType: event.type,
-    cli: event.agent,
-    payload: event.payload,
-    session: {
+/** A class, because an object literal with getters is slow to make, and a replay makes millions. */
+class Context implements PolicyContext {
+  readonly eventType: string;
+  readonly cli: string;
+  readonly payload: JsonObject;
+  readonly session: SessionInfo;
+  readonly projectRoot: string;
+  readonly toolName?: string;
+  readonly toolInput?: JsonObject;
+  readonly facts: Facts;
+  readonly #subject: Subject;
+
+  constructor(
+    subject: Subject,
+    readonly params: JsonObject,
+    readonly toolOutput: unknown,
+  ) {
+    const { event } = subject;
+    this.#subject = subject;
+    this.eventType = event.type;
+    this.cli = event.agent;
+    this.payload = event.payload;
+    this.session = {
       sessionId: event.sessionId,
       transcriptPath: event.transcriptPath,
       cwd: event.cwd,
@@ -49,18 +65,22 @@ export function contextFor(subject: Subject, params: JsonObject, toolOutput: unk
       hookEventName: event.type,
       rawHookEventName: event.nativeType,
       cli: event.agent,
-    },
-    projectRoot: event.projectRoot,
-    toolName: event.tool?.name,
-    toolInput: event.tool?.input,
-    toolOutput,
-    get commands() {
-      return subject.commands;
-    },
-    get files() {
-      return subject.files;
-    },
-    facts: subject.facts,
-    params,
-  };
+    };
+    this.projectRoot = event.projectRoot;
+    this.toolName = event.tool?.name;
+    this.toolInput = event.tool?.input;
+    this.facts = subject.facts;
+  }
+
+  get commands(): readonly Command[] {
+    return this.#subject.commands;
+  }
+
+  get files(): readonly FileAccess[] {
+    return this.#subject.files;
+  }
+}
+
+export function contextFor(subject: Subject, params: JsonObject, toolOutput: unknown): PolicyContext {
+  return new Context(subject, params, toolOutput);
 }
