@@ -2,10 +2,12 @@ import { readInside } from "../agents/transcript-files.ts";
 import type { Transcript, TranscriptRecord } from "../agents/transcripts.ts";
 import { findSecrets, maskedForm } from "../secrets/find.ts";
 import { textOf } from "../secrets/json-text.ts";
-import type { Secret } from "../secrets/secret.ts";
+import { merged, type Secret } from "../secrets/secret.ts";
+import { findByUserPatterns, type UserPattern } from "../secrets/user-patterns.ts";
 import { mask } from "../sessions/mask.ts";
 
 const MAX_OUTPUT_FILE_BYTES = 32 * 1024 * 1024;
+const BATCH_LENGTH = 64 * 1024;
 const URL_CONTEXT = 200;
 const FINGERPRINT_LENGTH = 12;
 
@@ -21,31 +23,68 @@ export interface Leak {
   last: number;
 }
 
+interface Passage {
+  text: string;
+  time: number;
+  entryId: string | undefined;
+}
+
 /** Looks through whole records, so that it also sees what no timeline shows, such as an attached file. */
 export class LeakScanner {
   readonly #leaks = new Map<string, Leak>();
 
+  readonly #batch: Passage[] = [];
+  #batchLength = 0;
+
   constructor(
     readonly transcript: Transcript,
     readonly part: number,
+    readonly patterns: readonly UserPattern[],
   ) {}
 
-  take(record: TranscriptRecord): void {
-    this.#search(textOf(record.data), record);
-    for (const item of record.items) {
+  async take({
+    data,
+    items,
+    time = Math.round(this.transcript.modifiedMs),
+  }: TranscriptRecord): Promise<void> {
+    const entryId = items[0]?.id;
+    this.#queue(textOf(data), time, entryId);
+    for (const item of items) {
       if (item.kind !== "result" || !item.outputFile) continue;
-      this.#search(readInside(this.transcript.root, item.outputFile, MAX_OUTPUT_FILE_BYTES) ?? "", record);
+      this.#queue(
+        readInside(this.transcript.root, item.outputFile, MAX_OUTPUT_FILE_BYTES) ?? "",
+        time,
+        entryId,
+      );
     }
+    if (this.#batchLength > BATCH_LENGTH) await this.#flush();
   }
 
-  found(): Leak[] {
+  async found(): Promise<Leak[]> {
+    await this.#flush();
     return [...this.#leaks.values()];
   }
 
-  #search(styled: string, record: TranscriptRecord): void {
-    const text = Bun.stripANSI(styled);
-    for (const secret of findSecrets(text)) {
-      const time = record.time ?? Math.round(this.transcript.modifiedMs);
+  #queue(styled: string, time: number, entryId: string | undefined): void {
+    this.#batch.push({ text: Bun.stripANSI(styled), time, entryId });
+    this.#batchLength += styled.length;
+  }
+
+  /** One search of a long text is much faster than many of short ones, and nearly always finds nothing. */
+  async #flush(): Promise<void> {
+    const passages = this.#batch.splice(0);
+    this.#batchLength = 0;
+    const isClean = (await this.#find(passages.map(({ text }) => text).join("\n"))).length === 0;
+    if (!isClean) for (const passage of passages) await this.#note(passage);
+  }
+
+  async #find(text: string): Promise<Secret[]> {
+    const { secrets } = await findByUserPatterns(text, this.patterns);
+    return merged(findSecrets(text).concat(secrets));
+  }
+
+  async #note({ text, time, entryId }: Passage): Promise<void> {
+    for (const secret of await this.#find(text)) {
       const fingerprint = fingerprintOf(text, secret);
       const leak = this.#leaks.get(fingerprint) ?? {
         fingerprint,
@@ -55,7 +94,7 @@ export class LeakScanner {
         first: time,
         last: time,
       };
-      leak.entryId ??= record.items[0]?.id;
+      leak.entryId ??= entryId;
       leak.last = Math.max(leak.last, time);
       this.#leaks.set(fingerprint, leak);
     }

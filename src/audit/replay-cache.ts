@@ -33,7 +33,8 @@ export class CacheShard {
   }
 
   set(session: readonly Transcript[], replay: SessionReplay): void {
-    if (replay.unreadable > 0) return;
+    // A problem may pass, and must then stop being reported.
+    if (replay.problems.length > 0) return;
     this.#replays.set(keyOf(session[0] as Transcript), { stamp: this.#stampOf(session), replay });
     this.#changed = true;
   }

@@ -2,12 +2,14 @@ import { resolve } from "node:path";
 import { sourceOf } from "../agents/transcript-sources.ts";
 import type { Transcript, TranscriptRecord } from "../agents/transcripts.ts";
 import type { ActivePolicy } from "../engine/policy.ts";
+import type { UserPattern } from "../secrets/user-patterns.ts";
 import { mask } from "../sessions/mask.ts";
 import { isPauseDue, pause } from "../sessions/pace.ts";
 import type { Env } from "../state/paths.ts";
 import { messageOf } from "../text/values.ts";
 import { CallReplayer, type ReplayedCall } from "./call-replayer.ts";
 import { type Leak, LeakScanner } from "./leaks.ts";
+import { maskOwnPatterns } from "./own-patterns.ts";
 import { sessionFacts } from "./recorded-event.ts";
 
 /** Plain data with every text masked, so that it can be cached. */
@@ -24,6 +26,8 @@ export interface ReplayOptions {
   env: Env;
   policies: readonly ActivePolicy[];
   findsSecrets: boolean;
+  /** The user's own formats of secrets. */
+  patterns?: readonly UserPattern[];
 }
 
 /** Where a session started, by the first of its transcripts that says so. */
@@ -44,6 +48,7 @@ export async function replaySession(
   transcripts: readonly Transcript[],
   options: ReplayOptions,
 ): Promise<SessionReplay> {
+  const { patterns = [] } = options;
   const projectRoot = startOf(transcripts) ?? "/";
   const facts = sessionFacts(projectRoot, options.env);
   const replay: SessionReplay = {
@@ -54,19 +59,22 @@ export async function replaySession(
     unreadable: 0,
   };
   for (const [part, transcript] of transcripts.entries()) {
-    const leaks = options.findsSecrets ? new LeakScanner(transcript, part) : undefined;
+    const leaks = options.findsSecrets ? new LeakScanner(transcript, part, patterns) : undefined;
     const calls = new CallReplayer(transcript, facts, options.policies, replay);
     try {
       for (const record of recordsOf(transcript)) {
         await calls.take(record);
-        leaks?.take(record);
+        await leaks?.take(record);
         if (isPauseDue()) await pause();
       }
     } catch (error) {
       replay.unreadable++;
       replay.problems.push(`${transcript.path} could not be read: ${messageOf(error)}`);
     }
-    replay.leaks = replay.leaks.concat(leaks?.found() ?? []);
+    replay.leaks = replay.leaks.concat((await leaks?.found()) ?? []);
+  }
+  for (const [, , flagged] of patterns.length > 0 ? replay.calls : []) {
+    if (flagged) await maskOwnPatterns(flagged, patterns);
   }
   return replay;
 }

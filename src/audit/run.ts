@@ -5,6 +5,7 @@ import { compareText } from "../sessions/summary.ts";
 import { type Env, homeOf } from "../state/paths.ts";
 import { UsageError } from "../text/usage-error.ts";
 import type { AuditReport, PolicyReport } from "./model.ts";
+import { ownPatternsIn } from "./own-patterns.ts";
 import { type ReplayOptions, replaySession, startOf } from "./replay.ts";
 import { CacheShard, shardOf } from "./replay-cache.ts";
 import { agentsNamed, allSessions, lastChangeOf, Project } from "./scope.ts";
@@ -49,7 +50,8 @@ export async function runAudit(options: AuditOptions): Promise<AuditReport> {
     since: since?.getTime() ?? 0,
     examples: isBacktest ? BACKTEST_EXAMPLES : EXAMPLES,
   });
-  const replay = { env, policies: selection.policies, findsSecrets: customFile === undefined };
+  const patterns = await ownPatternsIn(config);
+  const replay = { env, policies: selection.policies, findsSecrets: customFile === undefined, patterns };
   const transcripts = await scan({ ...options, agents, projects, replay, tally }).finally(selection.close);
 
   const results = selection.headings

@@ -154,6 +154,16 @@ test("a private key is one secret with or without line numbers, and a password i
   ]);
 });
 
+test("the user's own patterns are found, and masked in examples", async () => {
+  const { box, session, audit } = machine();
+  const additionalPatterns = [{ regex: "acme-\\d{8}", label: "Acme key" }];
+  box.configure({ policyParams: { "sanitize-api-keys": { additionalPatterns } } });
+  session().bash("sudo login acme-48151623").save();
+  const report = await audit();
+  expect(report.secrets).toMatchObject([{ kind: "Acme key" }]);
+  expect(JSON.stringify(report)).not.toContain("48151623");
+});
+
 test("the cache follows the files and the params, and changes no result", async () => {
   const { box, session, audit } = machine();
   const one = session().bash("sudo ls").bash("sudo id").save();
@@ -208,6 +218,7 @@ describe("custom policies", () => {
 
 test.each([
   [["--policy", "block-suod"], 'Did you mean "block-sudo"?'],
+  [["--policy", "require-commit-before-stop"], "cannot be replayed"],
   [["--project", "/nowhere"], "No session started in or below /nowhere"],
   [["--cli", "cursor"], '"cursor" cannot be read'],
   [["--since", "soon"], "--since takes"],

@@ -1,6 +1,6 @@
 // Long sessions and many sessions, through the HTTP routes of the compiled binary.
-import { readFileSync, rmSync } from "node:fs";
-import { type Dashboard, startDashboard } from "../support/dashboard.ts";
+import { rmSync } from "node:fs";
+import { type Dashboard, peakMegabytes, startDashboard } from "../support/dashboard.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { writeLongSession, writeManySessions } from "../support/transcripts.ts";
 
@@ -68,8 +68,4 @@ async function median(measure: (round: number) => Promise<number>) {
   const times: number[] = [];
   for (let round = 0; round < ROUNDS; round++) times.push(await measure(round));
   return times.sort((a, b) => a - b)[Math.floor(ROUNDS / 2)];
-}
-
-function peakMegabytes({ pid }: Dashboard) {
-  return Math.round(Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024);
 }
