@@ -26,7 +26,8 @@ export class SessionStore {
   readonly #cachePath: string;
   readonly #indexes = new OpenIndexes();
   #summaries: Map<string, TranscriptSummary> | undefined;
-  #scan: Promise<Session[]> | undefined;
+  #lastScan: Promise<unknown> = Promise.resolve();
+  #nextScan: Promise<Session[]> | undefined;
   #unsaved = false;
   #savedAt = 0;
 
@@ -71,10 +72,13 @@ export class SessionStore {
   }
 
   async #matching(filter: SessionFilter): Promise<Session[]> {
-    this.#scan ??= this.#scanAll().finally(() => {
-      this.#scan = undefined;
+    // Callers share the next scan. One that has begun may have missed the change that they are asking about.
+    this.#nextScan ??= this.#lastScan.then(() => {
+      this.#nextScan = undefined;
+      return this.#scanAll();
     });
-    return (await this.#scan).filter((session) => matchesFilter(session.summary, filter));
+    this.#lastScan = this.#nextScan.catch(() => {});
+    return (await this.#nextScan).filter((session) => matchesFilter(session.summary, filter));
   }
 
   async #scanAll(): Promise<Session[]> {

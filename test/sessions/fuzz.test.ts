@@ -4,6 +4,7 @@ import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { sourceOf, transcriptSources } from "../../src/agents/transcript-sources.ts";
+import { runAudit } from "../../src/audit/run.ts";
 import { diffLines } from "../../src/sessions/diff.ts";
 import { SessionStore } from "../../src/sessions/store.ts";
 import { TranscriptIndex } from "../../src/sessions/transcript-index.ts";
@@ -71,6 +72,8 @@ test("any value in any field of any agent's records is survived", async () => {
         expect(entries).toHaveLength(timeline.window(0, 1).total);
       }
       await store.search("notes");
+      const { transcripts, problems } = await runAudit({ env, cwd: home, noCache: true });
+      expect([transcripts.errors, problems]).toEqual([0, []]);
     },
   );
   await fc.assert(property, { seed: SEED, numRuns: 40 });

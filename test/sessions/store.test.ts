@@ -132,6 +132,15 @@ test("the cache is private, holds no secret, and changes no result", async () =>
   expect(await new SessionStore(env).sessions()).toEqual([]);
 });
 
+test("a list asked for during a scan has what was written since that scan began", async () => {
+  const { session, store } = machine();
+  session().prompt("one").save();
+  const first = store.sessions();
+  await Promise.resolve();
+  session().prompt("two").save();
+  expect([(await store.sessions()).length, (await first).length]).toEqual([2, 1]);
+});
+
 test("search finds text in any entry and any letter case, but not inside a secret", async () => {
   const { session, store } = machine();
   session()
