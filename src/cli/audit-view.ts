@@ -1,9 +1,10 @@
 import type { AuditReport, Example, LeakedSecret, PolicyReport } from "../audit/model.ts";
 import { dayOf, headline, minuteOf, verdictOn } from "../audit/wording.ts";
 import { counted, table, withTilde, wrap } from "./layout.ts";
-import { oneLine, style } from "./output.ts";
+import { oneLine, style, terminalWidth } from "./output.ts";
 
 const INDENT = { indent: "  " };
+const WIDE = 100;
 const EXAMPLES_SHOWN = 3;
 
 export interface ViewOptions {
@@ -23,20 +24,40 @@ export function auditLines(report: AuditReport, options: ViewOptions): string[] 
     ...policyLines(policies, options),
     ...habitLines(habits, options),
     ...secretLines(secrets, options),
-    ...adviceLines(policies),
+    ...adviceLines(policies.slice(0, options.limit)),
   ];
 }
 
 function policyLines(policies: PolicyReport[], options: ViewOptions): string[] {
   if (policies.length === 0) return ["", style.green("No policy would have fired.")];
-  const heads = ["POLICY", "NOW", "HITS", "RAN", "STOPPED", "PROJECTS", "LAST SEEN"];
-  const cells = ({ name, enabledInConfig, severity, hits, outcomes, projects, lastSeen }: PolicyReport) => [
+  const isWide = terminalWidth() >= WIDE;
+  const heads = [
+    "POLICY",
+    "NOW",
+    "HITS",
+    "RAN",
+    "STOPPED",
+    "PROJECTS",
+    ...(isWide ? ["FIRST SEEN"] : []),
+    "LAST SEEN",
+  ];
+  const cells = ({
+    name,
+    enabledInConfig,
+    severity,
+    hits,
+    outcomes,
+    projects,
+    firstSeen,
+    lastSeen,
+  }: PolicyReport) => [
     name,
     enabledInConfig ? style.green("on") : style.yellow("off"),
     String(hits),
     outcomes.ran > 0 && severity === "deny" ? style.red(String(outcomes.ran)) : String(outcomes.ran),
     String(outcomes.stopped),
     String(projects),
+    ...(isWide ? [dayOf(firstSeen)] : []),
     dayOf(lastSeen),
   ];
   return ["", ...resultTable(heads, policies, cells, options)];
@@ -92,13 +113,17 @@ function secretLines(secrets: LeakedSecret[], { limit }: ViewOptions): string[] 
 }
 
 function adviceLines(policies: PolicyReport[]): string[] {
-  const [example] = policies.filter(({ enabledInConfig }) => !enabledInConfig);
-  const name = (example ?? policies[0])?.name;
-  if (!name) return [];
-  const rows = [["List one policy's calls:", style.cyan(`failproofai audit --policy ${name}`)]];
-  if (example) rows.push(["Turn it on:", style.cyan(example.installHint)]);
-  // Not through `table`, which would cut a command that is there to be copied.
-  return ["", ...rows.map(([label = "", command]) => `${label.padEnd(25)}${command}`)];
+  const off = policies.filter(({ enabledInConfig }) => !enabledInConfig);
+  const [first] = [...off, ...policies];
+  const advice = (lead: string, commands: string[]): string[] =>
+    commands.length > 0 ? ["", lead, ...commands.map((command) => `  ${style.cyan(command)}`)] : [];
+  return [
+    ...advice("To list a policy's calls:", first ? [`failproofai audit --policy ${first.name}`] : []),
+    ...advice(
+      "To turn one on:",
+      off.map(({ installHint }) => installHint),
+    ),
+  ];
 }
 
 function backtestLines(result: PolicyReport, report: AuditReport, { limit }: ViewOptions): string[] {

@@ -248,7 +248,7 @@ test("the report is private, keeps transcript text as text, and follows no plant
   expect(box.exists("failproofai-audit.md")).toBe(false);
 
   const { stdout } = await box.run(["audit", "--show-examples"]);
-  expect(stdout).toMatch(/block-sudo +on +1 +1 +0 +1 +2026-03-01\n.*sudo echo/);
+  expect(stdout).toMatch(/block-sudo +on +1 +1 +0 +1 +2026-03-01 +2026-03-01\n.*sudo echo/);
   expect(stdout).not.toContain("\x1b");
   const report = box.path("failproofai-audit.md");
   expect(statSync(report).mode & 0o777).toBe(0o600);
