@@ -22,7 +22,7 @@ export const PARAM_FIELDS: Record<ParamType, Field> = {
   },
 };
 
-const CONFIG_FIELDS: Record<keyof ConfigData | "$schema", Field> = {
+export const CONFIG_FIELDS: Record<keyof ConfigData | "$schema", Field> = {
   $schema: PARAM_FIELDS.string,
   enabledPolicies: PARAM_FIELDS["string[]"],
   policyParams: {

@@ -7,6 +7,9 @@ const MAX_KEY_LENGTH = 64 * 1024;
 const MAX_PREAMBLE_LINES = 5;
 const MIN_MATERIAL_LENGTH = 16;
 const FULL_LINE_LENGTH = 60;
+const MAX_LINE_LENGTH = 1000;
+const LONG_RUN = /[A-Za-z\d+/]{16}/;
+const FULL_RUN = /[A-Za-z\d+/]{60}/;
 /** How the encodings of RSA, elliptic-curve, OpenSSH and PGP keys begin. */
 const KEY_OPENING = /^\+?(?:M[CFHI][A-Za-z\d]|b3BlbnNzaC|lQ|xc)/;
 /** A line break, real or escaped, or a run of base64, in which JSON may have escaped the signs. */
@@ -30,10 +33,11 @@ export function findPrivateKeys(text: string): Secret[] {
     if (!opening || !dashes) continue;
 
     const end = after + dashes[0].length;
-    const parts =
+    const runs =
       opening[1] === "BEGIN"
         ? afterHeader(text, end, Math.min(next < 0 ? text.length : next, end + MAX_KEY_LENGTH))
         : beforeFooter(text, Math.max(previousEnd, at - MAX_KEY_LENGTH), at - opening[0].length);
+    const parts = runs.map(({ start, end }) => ({ start, end }));
     const [first] = parts;
     const last = parts.at(-1);
     if (first && last)
@@ -45,56 +49,60 @@ export function findPrivateKeys(text: string): Secret[] {
 
 function afterHeader(text: string, start: number, limit: number): Span[] {
   const body = text.slice(start, limit);
+  if (!LONG_RUN.test(body)) return [];
   const footer = body.search(/---- ?END /);
   const lines = linesOf(footer < 0 ? body : body.slice(0, footer), start);
-  const first = lines.slice(0, MAX_PREAMBLE_LINES + 1).findIndex((line) => line.some(opensKey));
-  if (first < 0) return [];
-
   const parts: Span[] = [];
-  for (const [index, line] of lines.slice(first).entries()) {
+  let skipped = 0;
+  for (const line of lines) {
+    const last = line.at(-1);
+    if (!last) continue;
+    if (parts.length === 0 && !line.some(opensKey)) {
+      if (++skipped > MAX_PREAMBLE_LINES) break;
+      continue;
+    }
     const material = materialIn(line);
-    const last = line.findLast((run) => run.value !== "+");
-    if (material.length > 0) parts.push(...material);
-    if (!last || material.includes(last)) continue;
+    parts.push(...material);
+    if (material.includes(last)) continue;
     // The last line of a key is short, and so is one that was cut off. PGP adds a checksum.
-    const linesLeft = lines.length - first - index - 1;
-    const isLastLine = footer < 0 ? last.end === text.length : linesLeft <= 2;
-    const isLineNumber = /^\d+$/.test(last.value);
-    if (isLastLine && !isLineNumber && !isPrefix(text, last)) parts.push(last);
-    else if (material.length === 0 && !isLastLine) break;
+    const isNearEnd = footer < 0 ? last.end === text.length : isNear(text, last.end, start + footer);
+    if (isNearEnd && !/^\d+$/.test(last.value) && !isPrefix(text, last)) parts.push(last);
+    else if (material.length === 0 && !isNearEnd) break;
   }
   return parts;
 }
 
+/** Whether at most one whole line lies between two positions. */
+function isNear(text: string, from: number, to: number): boolean {
+  return to - from < MAX_LINE_LENGTH && text.slice(from, to).split(/\n|\\n(?!["'])/).length <= 3;
+}
+
 /** The end of a key whose header is out of view, as `tail` shows it. */
 function beforeFooter(text: string, start: number, end: number): Span[] {
-  const lines = linesOf(text.slice(start, end), start).reverse();
-  const isFull = (line: Run[]) =>
-    line.some((run) => run.value.length >= FULL_LINE_LENGTH && looksRandom(run));
+  const body = text.slice(start, end);
+  if (!FULL_RUN.test(body)) return [];
+  const lines = [...linesOf(body, start)].reverse();
+  const isFull = (line: Run[]) => line.some((run) => run.value.length >= FULL_LINE_LENGTH && isMaterial(run));
   const last = lines.slice(0, 3).findIndex(isFull);
   if (last < 0) return [];
   const stop = lines.findIndex((line, index) => index > last && !isFull(line));
+  const fullLines = lines.slice(last, stop < 0 ? undefined : stop).reverse();
   const shortLine = last === 2 ? (lines[1]?.slice(-1) ?? []) : [];
-  return [
-    ...lines
-      .slice(last, stop < 0 ? undefined : stop)
-      .reverse()
-      .flatMap(materialIn),
-    ...shortLine,
-  ];
+  return [...fullLines.flatMap(materialIn), ...shortLine];
 }
 
-function linesOf(body: string, offset: number): Run[][] {
-  if (body.length < MIN_MATERIAL_LENGTH || !/[A-Za-z\d+/]{16}/.test(body)) return [];
-  const lines: Run[][] = [[]];
+function* linesOf(body: string, offset: number): Generator<Run[]> {
+  let line: Run[] = [];
   PIECE.lastIndex = 0;
   for (let match = PIECE.exec(body); match; match = PIECE.exec(body)) {
     const [, lineBreak, value] = match;
     const start = offset + match.index;
-    if (lineBreak) lines.push([]);
-    else if (value) lines.at(-1)?.push({ value, start, end: start + value.length });
+    if (value && value !== "+") line.push({ value, start, end: start + value.length });
+    if (!lineBreak) continue;
+    yield line;
+    line = [];
   }
-  return lines;
+  yield line;
 }
 
 /** Material ends its line. What comes earlier is a file name, unless the key's lines were joined by spaces. */
@@ -109,7 +117,7 @@ function opensKey(run: Run): boolean {
 
 function isMaterial(run: Run): boolean {
   const { value } = run;
-  if (value.length < MIN_MATERIAL_LENGTH || /^(?:[xX]+|[+/=]+)$/.test(value)) return false;
+  if (value.length < MIN_MATERIAL_LENGTH || /^(?:[xX]+|[+/=]+|[a-f\d]+)$/.test(value)) return false;
   return value.length >= FULL_LINE_LENGTH || looksRandom(run);
 }
 

@@ -42,7 +42,8 @@ export function findUrlPasswords(text: string, scheme: RegExp): Secret[] {
 
 /** People leave `@` and `/` unescaped in passwords, so the last `@` before the path ends it, or else the first. */
 function inUserInfo(rest: string): Span | undefined {
-  const match = /^[^\s:/"'`]*:([^\s/"'`]+(?=@)|[^\s@"'`]+(?=@))/.exec(rest);
+  const match =
+    /^(?:\$\{[^\s{}]*\}|[^\s:/"'`{]|\{\w*\}|\{\{[^{}]*\}\})*:([^\s/"'`]+(?=@)|[^\s@"'`]+(?=@))/.exec(rest);
   const isPort = match?.[1] !== undefined && /^(?:\d{1,5}|\$\{?\w+\}?)[/?,;\\]/.test(match[1]);
   return isPort ? undefined : spanOfGroup(match);
 }

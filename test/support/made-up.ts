@@ -1,0 +1,41 @@
+const ALPHANUMERIC = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
+
+/** Random-looking text that is the same on every run. */
+export function noise(length: number, seed = "", alphabet = ALPHANUMERIC) {
+  let text = "";
+  for (let block = 0; text.length < length; block++) {
+    for (const byte of Bun.CryptoHasher.hash("sha512", `${seed} ${block}`))
+      text += alphabet[byte % alphabet.length];
+  }
+  return text.slice(0, length);
+}
+
+const upper = (length: number) => noise(length, "aws", "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567");
+
+/** A made-up token of each prefixed format, with its kind. */
+export const TOKENS = [
+  ["jwt", `eyJ${noise(17)}.eyJ${noise(60, "a")}.${noise(20, "b")}-_${noise(21, "c")}`],
+  ["anthropic-key", `sk-ant-api03-${noise(40)}_-${noise(51, "a")}AA`],
+  ["openai-key", `sk-${noise(48)}`],
+  ["openai-key", `sk-proj-${noise(15)}-${noise(15, "a")}_${noise(15, "b")}`],
+  ["openai-key", `sk-or-v1-${noise(64, "", "0123456789abcdef")}`],
+  ...["p", "o", "u", "s", "r"].map((letter) => ["github-token", `gh${letter}_${noise(36)}`]),
+  ["github-token", `github_pat_${noise(22)}_${noise(59, "a")}`],
+  ["gitlab-token", `glpat-${noise(20)}`],
+  ["gitlab-token", `glpat-${noise(30)}.01.${noise(9).toLowerCase()}`],
+  ["aws-access-key", `AKIA${upper(16)}`],
+  ["aws-access-key", `ASIA3${upper(15)}`],
+  ["aws-session-token", `IQoJb3JpZ2lu${noise(200)}/+${noise(200, "a")}==`],
+  ["stripe-key", `sk_live_${noise(24)}`],
+  ["stripe-key", `sk_test_${noise(99)}`],
+  ["stripe-key", `whsec_${noise(32)}`],
+  ["google-key", `AIza${noise(17)}-${noise(17, "a")}`],
+  ["google-key", `ya29.${noise(120)}`],
+  ["slack-token", `xoxb-${"1234567890-".repeat(2)}${noise(24)}`],
+  ["npm-token", `npm_${noise(36)}`],
+  ["pypi-token", `pypi-Ag${noise(150)}`],
+  ["hugging-face-token", `hf_${noise(34)}`],
+  ["sendgrid-key", `SG.${noise(22)}.${noise(43, "a")}`],
+] as [kind: string, token: string][];
+
+export const GITHUB_TOKEN = `ghp_${noise(36, "github")}`;
