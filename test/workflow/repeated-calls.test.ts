@@ -5,6 +5,7 @@ import fc from "fast-check";
 import { callCounter } from "../../src/facts/call-count.ts";
 import { sessionDir } from "../../src/state/session.ts";
 import { Sandbox } from "../support/sandbox.ts";
+import { ClaudeSession } from "../support/transcripts.ts";
 
 function watching() {
   const box = new Sandbox();
@@ -75,4 +76,16 @@ test("the count agrees with a tally that each new edit clears", () => {
     }
   });
   fc.assert(property, { seed: 34 });
+});
+
+test("an audit takes the count from the transcript", async () => {
+  const box = new Sandbox();
+  const session = new ClaudeSession(box.path("~/.claude/projects"), { cwd: box.project }).prompt("Fix it.");
+  for (const _ of [1, 2, 3]) session.bash("npm test");
+  session
+    .call("Write", { file_path: box.path("a.js"), content: "" })
+    .bash("npm test")
+    .save();
+  const { stdout } = await box.run(["audit", "--json", "--policy", "warn-repeated-tool-calls"]);
+  expect(JSON.parse(stdout).results).toMatchObject([{ name: "warn-repeated-tool-calls", hits: 1 }]);
 });
