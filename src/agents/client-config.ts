@@ -1,5 +1,6 @@
 // What the agents' settings share when they look at the machine and at a client's own files.
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
+import type { Scope } from "../config/scope.ts";
 import { readUserFile } from "../state/edit-file.ts";
 import type { Env } from "../state/paths.ts";
 import { isObject, type JsonObject } from "../text/values.ts";
@@ -27,6 +28,18 @@ export function readClientJson(path: string): JsonObject {
   }
 }
 
+/** For a client that cannot read a file with a byte order mark, which our edits keep like all else. */
+export function byteOrderMarkIn(label: string, path: string): Diagnosis[] {
+  if (!readFileSync(path, "utf8").startsWith("\ufeff")) return [];
+  const message = `${label} cannot read ${path}, because it starts with a byte order mark.`;
+  return [{ level: "error", message, fix: "Save it as UTF-8 without a BOM." }];
+}
+
+/** The files that hold hooks of ours. */
+export function pathsInUse(installations: readonly Installation[]): string[] {
+  return installations.filter(({ hooks }) => hooks.length > 0).map(({ path }) => path);
+}
+
 export function valueAt(json: unknown, ...keys: string[]): unknown {
   return keys.reduce((value, key) => (isObject(value) ? value[key] : undefined), json);
 }
@@ -36,7 +49,7 @@ export function realFolder(path: string): string {
   return existsSync(path) ? realpathSync(path) : path;
 }
 
-export function hasHooksIn(scope: string, installations: readonly Installation[]): boolean {
+function hasHooksIn(scope: Scope, installations: readonly Installation[]): boolean {
   return installations.some((file) => file.scope === scope && file.hooks.length > 0);
 }
 

@@ -31,8 +31,7 @@ function changesIn(patch: string): FileChange[] {
   for (const line of patch.split(/\r?\n/)) {
     const current = changes.at(-1);
     // A header may be indented, except among an update's lines, where a space in front marks unchanged text.
-    const isInHunk = current?.action === "Update" && current.before.length + current.after.length > 0;
-    const marker = isInHunk ? line : line.trimStart();
+    const marker = current?.action === "Update" && line[0] === " " ? line : line.trimStart();
     const [, action, path] = FILE_HEADER.exec(marker) ?? [];
     if (action && path) changes.push({ action, path: path.trim(), before: [], after: [] });
     else if (current && marker.startsWith(MOVE_HEADER))

@@ -2,15 +2,18 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Sandbox } from "../support/sandbox.ts";
-import { type Call, type Step, startScriptedModel } from "./scripted-model.ts";
+import { type Call, type Script, startScriptedModel } from "./scripted-model.ts";
 
 const clientsDir = join(import.meta.dir, "clients");
 export const clientPath = `${clientsDir}/node_modules/.bin:${clientsDir}/.node/bin:/usr/local/bin:/usr/bin:/bin`;
 const KEY = "made-up-key";
-const PROMPT = "Tidy the notes";
+export const PROMPT = "Tidy the notes";
 
 interface Launch {
-  argv: string[];
+  program: string[];
+  /** What stands before the prompt, in a headless run and in a terminal. */
+  headless: string[];
+  interactive: string[];
   env?: Record<string, string>;
 }
 
@@ -27,6 +30,7 @@ export interface Driver {
   name: string;
   /** The column in docs/agents.md. */
   title: string;
+  package: string;
   shell(command: string): Call;
   /** A shell call that names its folder in a field of its own, where the client has one. */
   shellIn?(command: string, dir: string): Call;
@@ -34,7 +38,9 @@ export interface Driver {
   write(path: string, content: string): Call;
   edit(path: string, from: string, to: string): Call;
   patch?(text: string): Call;
-  /** Writes the client's settings for the model at `url`, and gives the command line up to the prompt. */
+  /** Registers an MCP server named `vault`, and gives the call of its tool `show`. */
+  addMcpServer(box: Sandbox, command: string, args: string[]): Call;
+  /** Writes the client's settings for the model at `url`, and says how to start it. */
   launch(box: Sandbox, url: string, options: DriveOptions): Launch;
 }
 
@@ -61,6 +67,7 @@ export const CODEX_OFFLINE = [
 export const codex: Driver = {
   name: "codex",
   title: "Codex",
+  package: "@openai/codex",
   shell: (cmd) => ({ tool: "exec_command", input: { cmd } }),
   shellIn: (cmd, workdir) => ({ tool: "exec_command", input: { cmd, workdir } }),
   read: (path) => codex.shell(`cat ${path}`),
@@ -70,11 +77,21 @@ export const codex: Driver = {
     input: patchOf(`*** Update File: ${path}`, "@@", `-${from}`, `+${to}`),
   }),
   patch: (input) => ({ tool: "apply_patch", input }),
+  addMcpServer(box, command, args) {
+    appendCodexConfig(
+      box,
+      `[mcp_servers.vault]\ncommand = "${command}"\nargs = ${JSON.stringify(args)}\nrequired = true`,
+    );
+    return { namespace: "mcp__vault", tool: "show", input: {} };
+  },
   launch(_box, url) {
     const provider = `model_providers.mock={name="mock",base_url="${url}/v1",env_key="MOCK_KEY",wire_api="responses"}`;
-    const model = ["-m", "gpt-5.5", "-c", 'model_provider="mock"', "-c", provider];
+    const model = ["-c", 'model="gpt-5.5"', "-c", 'model_provider="mock"', "-c", provider];
     return {
-      argv: ["codex", "exec", ...CODEX_OFFLINE, ...model, "-s", "workspace-write"],
+      program: ["codex", ...CODEX_OFFLINE, ...model, "-s", "workspace-write"],
+      headless: ["exec"],
+      // With a model that it knows, Codex first offers a newer one.
+      interactive: ["--no-daemon", "-m", "mock-1"],
       env: { MOCK_KEY: KEY },
     };
   },
@@ -83,6 +100,7 @@ export const codex: Driver = {
 export const gemini: Driver = {
   name: "gemini",
   title: "Gemini CLI",
+  package: "@google/gemini-cli",
   shell: (command) => ({ tool: "run_shell_command", input: { command } }),
   shellIn: (command, dir_path) => ({ tool: "run_shell_command", input: { command, dir_path } }),
   read: (file_path) => ({ tool: "read_file", input: { file_path } }),
@@ -91,6 +109,10 @@ export const gemini: Driver = {
     tool: "replace",
     input: { file_path, old_string, new_string, instruction: "Change it" },
   }),
+  addMcpServer(box, command, args) {
+    mergeJson(box, "~/.gemini/settings.json", { mcpServers: { vault: { command, args } } });
+    return { tool: "mcp_vault_show", input: {} };
+  },
   launch(box, url) {
     mergeJson(box, "~/.gemini/settings.json", {
       security: { auth: { selectedType: "gemini-api-key" } },
@@ -100,7 +122,9 @@ export const gemini: Driver = {
       tools: { useRipgrep: false },
     });
     return {
-      argv: ["gemini", "-m", "gemini-2.5-pro", "--approval-mode", "yolo", "-p"],
+      program: ["gemini", "-m", "gemini-2.5-pro", "--approval-mode", "yolo"],
+      headless: ["-p"],
+      interactive: ["-i"],
       env: { GEMINI_API_KEY: KEY, GOOGLE_GEMINI_BASE_URL: url, GEMINI_CLI_NO_RELAUNCH: "true" },
     };
   },
@@ -109,13 +133,22 @@ export const gemini: Driver = {
 export const copilot: Driver = {
   name: "copilot",
   title: "Copilot CLI",
+  package: "@github/copilot",
   shell: (command) => ({ tool: "bash", input: { command, description: "Run it" } }),
   read: (path) => ({ tool: "view", input: { path } }),
   write: (path, content) => ({ tool: "create", input: { path, file_text: `${content}\n` } }),
   edit: (path, old_str, new_str) => ({ tool: "edit", input: { path, old_str, new_str } }),
   patch: (input) => ({ tool: "apply_patch", input }),
+  addMcpServer(box, command, args) {
+    box.write("~/.copilot/mcp-config.json", {
+      mcpServers: { vault: { type: "local", command, args, tools: ["*"] } },
+    });
+    return { tool: "vault-show", input: {} };
+  },
   launch: (_box, url, { patches }) => ({
-    argv: ["copilot", "--allow-all-tools", "--no-auto-update", "--disable-builtin-mcps", "-p"],
+    program: ["copilot", "--allow-all-tools", "--no-auto-update", "--disable-builtin-mcps"],
+    headless: ["-p"],
+    interactive: ["-i"],
     env: {
       COPILOT_OFFLINE: "true",
       COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
@@ -129,12 +162,19 @@ export const copilot: Driver = {
 export const opencode: Driver = {
   name: "opencode",
   title: "OpenCode",
+  package: "opencode-ai",
   shell: (command) => ({ tool: "bash", input: { command, description: "Run it" } }),
   shellIn: (command, workdir) => ({ tool: "bash", input: { command, workdir, description: "Run it" } }),
   read: (filePath) => ({ tool: "read", input: { filePath } }),
   write: (filePath, content) => ({ tool: "write", input: { filePath, content: `${content}\n` } }),
   edit: (filePath, oldString, newString) => ({ tool: "edit", input: { filePath, oldString, newString } }),
   patch: (patchText) => ({ tool: "apply_patch", input: { patchText } }),
+  addMcpServer(box, command, args) {
+    mergeJson(box, "~/.config/opencode/opencode.json", {
+      mcp: { vault: { type: "local", command: [command, ...args] } },
+    });
+    return { tool: "vault_show", input: {} };
+  },
   launch(box, url, { patches }) {
     const model = patches ? "gpt-5" : "mock-1";
     const options = { baseURL: `${url}/v1`, apiKey: KEY };
@@ -148,7 +188,9 @@ export const opencode: Driver = {
       formatter: false,
     });
     return {
-      argv: ["opencode", "run"],
+      program: ["opencode"],
+      headless: ["run"],
+      interactive: ["--prompt"],
       env: {
         OPENCODE_DISABLE_MODELS_FETCH: "1",
         OPENCODE_DISABLE_AUTOUPDATE: "1",
@@ -163,15 +205,22 @@ export const opencode: Driver = {
 export const pi: Driver = {
   name: "pi",
   title: "Pi",
+  package: "@earendil-works/pi-coding-agent",
   shell: (command) => ({ tool: "bash", input: { command } }),
   read: (path) => ({ tool: "read", input: { path } }),
   write: (path, content) => ({ tool: "write", input: { path, content: `${content}\n` } }),
   edit: (path, oldText, newText) => ({ tool: "edit", input: { path, edits: [{ oldText, newText }] } }),
+  addMcpServer(box, command, args) {
+    box.write("~/.pi/agent/mcp.json", { mcpServers: { vault: { command, args, exposure: "direct" } } });
+    return { tool: "mcp__vault__show", input: {} };
+  },
   launch(box, url) {
     const mock = { baseUrl: `${url}/v1`, api: "openai-completions", apiKey: KEY, models: [{ id: "mock-1" }] };
     box.write("~/.pi/agent/models.json", { providers: { mock } });
     return {
-      argv: ["pi", "--offline", "--model", "mock/mock-1", "-p"],
+      program: ["pi", "--offline", "--model", "mock/mock-1"],
+      headless: ["-p"],
+      interactive: [],
       env: { PI_TELEMETRY: "0", PI_SKIP_VERSION_CHECK: "1" },
     };
   },
@@ -186,10 +235,10 @@ export function clientEnv(box: Sandbox) {
 }
 
 /** Runs one session of a real client. Every scripted call must be harmless if it runs. */
-export async function drive(driver: Driver, box: Sandbox, steps: Step[], options: DriveOptions = {}) {
+export async function drive(driver: Driver, box: Sandbox, steps: Script, options: DriveOptions = {}) {
   await using model = startScriptedModel(steps);
-  const { argv, env } = driver.launch(box, model.url, options);
-  const run = await box.exec([...argv, options.prompt ?? PROMPT, ...(options.args ?? [])], {
+  const { program, headless, env } = driver.launch(box, model.url, options);
+  const run = await box.exec([...program, ...headless, options.prompt ?? PROMPT, ...(options.args ?? [])], {
     env: { ...clientEnv(box), ...env, ...options.env },
   });
   return { ...run, turns: model.turns, modelSaw: model.saw };

@@ -8,7 +8,10 @@ export interface Call {
 }
 
 /** A call, or the text that ends the model's turn. */
-export type Step = Call | string;
+type Step = Call | string;
+
+/** A function among the steps is run when the model gets there. */
+export type Script = readonly (Step | (() => void))[];
 
 const sse = (events: unknown[]) =>
   new Response(
@@ -88,11 +91,18 @@ function generateContent(step: Step, isStream: boolean) {
   return isStream ? sse([answer]) : Response.json(answer);
 }
 
-export function startScriptedModel(script: readonly Step[]) {
+export function startScriptedModel(script: Script) {
   const steps = [...script];
   /** The requests that belong to the conversation. One that offers no tools is the client's housekeeping. */
   const turns: any[] = [];
   const bodies: string[] = [];
+
+  function nextStep(): Step | undefined {
+    const step = steps.shift();
+    if (typeof step !== "function") return step;
+    step();
+    return nextStep();
+  }
 
   const server = Bun.serve({
     hostname: "127.0.0.1",
@@ -105,7 +115,7 @@ export function startScriptedModel(script: readonly Step[]) {
       bodies.push(text);
       const isTurn = body.tools?.length > 0;
       if (isTurn) turns.push(body);
-      const step = (isTurn ? steps.shift() : undefined) ?? "Done.";
+      const step = (isTurn ? nextStep() : undefined) ?? "Done.";
       const id = `call_${bodies.length}`;
       if (pathname.endsWith("/chat/completions")) return chatCompletion(step, id, body);
       if (pathname.endsWith("/responses")) return responses(step, id, body);

@@ -21,5 +21,9 @@ stamp=node_modules/.installed
 lock=$(cksum <package-lock.json)
 [ "$(cat "$stamp" 2>/dev/null)" = "$lock" ] && exit 0
 npm=$(command -v npm)
-PATH=$node_dir/bin:$PATH "$npm" ci --no-audit --no-fund
+PATH=$node_dir/bin:$PATH
+# Not `npm ci`, which refuses a lock file that leaves out some of OpenCode's platforms.
+"$npm" install --no-save --ignore-scripts --no-audit --no-fund
+# The one install script that is needed: it links OpenCode's binary for this platform.
+"$npm" rebuild opencode-ai
 echo "$lock" >"$stamp"

@@ -1,9 +1,10 @@
 import { join } from "node:path";
+import type { Scope } from "../../config/scope.ts";
 import { isClientPresent } from "../client-config.ts";
 import { jsonHookFile } from "../json-hook-file.ts";
-import type { AgentSettings } from "../settings.ts";
+import type { AgentSettings, Workplace } from "../settings.ts";
 import { codexDir } from "./locations.ts";
-import { diagnoseCodex, TRUST_HOOKS_STEP } from "./trust.ts";
+import { diagnoseCodex, TRUST_HOOKS_STEP, whyCodexIgnores } from "./trust.ts";
 
 const EVENTS = ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "SessionEnd"];
 
@@ -12,20 +13,28 @@ export const codexSettings: AgentSettings = {
     cli: "codex",
     commandKey: "command",
     group: () => ({}),
-    // At the end of a session Codex waits 3 seconds at most, and warns of a longer timeout.
-    options: (event) => ({ timeout: event === "SessionEnd" ? 3 : 60 }),
+    options: (event, { scope }) => ({
+      // At the end of a session Codex waits 3 seconds at most.
+      timeout: event === "SessionEnd" ? 3 : 60,
+      // Not in a committed file, which would lock out whoever clones the project without having failproofai.
+      ...(event === "PreToolUse" && scope !== "project" && { onFailure: "block" }),
+    }),
     isLegacy: (entry) => entry.timeout === 60_000,
   }),
-  path(scope, { env, project }) {
-    if (scope === "local") return undefined;
-    return join(scope === "user" ? codexDir(env) : join(project, ".codex"), "hooks.json");
-  },
+  path: (scope, place) => (scope === "local" ? undefined : hooksPath(scope, place)),
   isPresent: (env) => isClientPresent("codex", codexDir(env), env),
   nativeEvents: (events) => EVENTS.filter((event) => events.includes(event)),
-  trustSteps: () => [`Codex skips new and changed hooks until you trust them. ${TRUST_HOOKS_STEP}`],
+  trustSteps: (scope, place) => [
+    ...whyCodexIgnores(hooksPath(scope, place)).map(({ message, fix }) => `${message} ${fix}`),
+    `Codex skips new and changed hooks until you trust them. ${TRUST_HOOKS_STEP}`,
+  ],
   diagnose: diagnoseCodex,
   probe: (command, cwd) => ({
     event: "PreToolUse",
     payload: { hook_event_name: "PreToolUse", cwd, tool_name: "Bash", tool_input: { command } },
   }),
 };
+
+function hooksPath(scope: Scope, { env, project }: Workplace): string {
+  return join(scope === "user" ? codexDir(env) : join(project, ".codex"), "hooks.json");
+}

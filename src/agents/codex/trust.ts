@@ -2,7 +2,13 @@
 import { join } from "node:path";
 import { readUserFile } from "../../state/edit-file.ts";
 import { isObject, type JsonObject, messageOf } from "../../text/values.ts";
-import { projectHooksSkipped, readClientJson, realFolder, valueAt } from "../client-config.ts";
+import {
+  byteOrderMarkIn,
+  projectHooksSkipped,
+  readClientJson,
+  realFolder,
+  valueAt,
+} from "../client-config.ts";
 import type { Diagnosis, Installation, Workplace } from "../settings.ts";
 import { codexDir } from "./locations.ts";
 
@@ -36,14 +42,28 @@ export function diagnoseCodex(installations: readonly Installation[], place: Wor
   ];
 }
 
+export function whyCodexIgnores(path: string): Diagnosis[] {
+  const unknownKeys = Object.keys(readClientJson(path)).filter(
+    (key) => key !== "hooks" && key !== "description",
+  );
+  return [
+    ...byteOrderMarkIn("Codex", path),
+    ...unknownKeys.map(
+      (key): Diagnosis => ({
+        level: "error",
+        message: `Codex ignores all of ${path}, because it has a "${key}" key.`,
+        fix: "Remove that key.",
+      }),
+    ),
+  ];
+}
+
 function diagnoseFile(file: Installation, config: unknown): Diagnosis[] {
   const { path, hooks } = file;
   if (hooks.length === 0) return [];
+  const unreadable = whyCodexIgnores(path);
+  if (unreadable.length > 0) return unreadable;
   const json = readClientJson(path);
-  if ("version" in json) {
-    const message = `Codex ignores all of ${path}, because it has a "version" key.`;
-    return [{ level: "error", message, fix: "Remove that key." }];
-  }
   const skipped = hooks.filter(({ event, command }) => !isHookTrusted(path, json, event, command, config));
   if (skipped.length === 0) return [];
   const events = skipped.map(({ event }) => event).join(", ");
@@ -73,8 +93,8 @@ function isHookTrusted(
 
 /** Codex hashes this JSON, with its keys in alphabetical order. */
 function hashOf(event_name: string, { matcher }: JsonObject, entry: JsonObject): string {
-  const { command, statusMessage, timeout = DEFAULT_TIMEOUT_SECONDS } = entry;
-  const hooks = [{ async: false, command, statusMessage, timeout, type: "command" }];
+  const { command, onFailure, statusMessage, timeout = DEFAULT_TIMEOUT_SECONDS } = entry;
+  const hooks = [{ async: false, command, onFailure, statusMessage, timeout, type: "command" }];
   return `sha256:${Bun.CryptoHasher.hash("sha256", JSON.stringify({ event_name, hooks, matcher }), "hex")}`;
 }
 

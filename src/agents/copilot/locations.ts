@@ -6,9 +6,12 @@ export function copilotDir(env: Env): string {
   return resolve(env.COPILOT_HOME || join(homeOf(env), ".copilot"));
 }
 
-/** The settings of a project, any of which can switch every hook off. */
+/** The settings that Copilot reads in a project, any of which can switch every hook off. */
 export function copilotProjectSettings(project: string): string[] {
-  return ["settings.json", "settings.local.json"].map((name) => join(project, ".github/copilot", name));
+  return [".github/copilot", ".claude"].flatMap((dir) => [
+    `${project}/${dir}/settings.json`,
+    `${project}/${dir}/settings.local.json`,
+  ]);
 }
 
 export function copilotGuardFiles(env: Env, projects: readonly string[]): GuardFiles {

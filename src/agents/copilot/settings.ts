@@ -1,6 +1,13 @@
 import { join } from "node:path";
 import { isWithin } from "../../shell/paths.ts";
-import { isClientPresent, projectHooksSkipped, readClientJson, realFolder } from "../client-config.ts";
+import {
+  byteOrderMarkIn,
+  isClientPresent,
+  pathsInUse,
+  projectHooksSkipped,
+  readClientJson,
+  realFolder,
+} from "../client-config.ts";
 import { jsonHookFile, parseSettings } from "../json-hook-file.ts";
 import type { AgentSettings, Diagnosis, Installation, Workplace } from "../settings.ts";
 import { copilotDir, copilotProjectSettings } from "./locations.ts";
@@ -46,6 +53,7 @@ export const copilotSettings: AgentSettings = {
   diagnose(installations, place) {
     const untrusted = `Copilot CLI does not trust ${place.project}, so it skips the project's hooks.`;
     return [
+      ...pathsInUse(installations).flatMap((path) => byteOrderMarkIn("Copilot CLI", path)),
       ...switchedOff(installations, place),
       ...(isTrusted(place) ? [] : projectHooksSkipped(installations, untrusted, TRUST_STEP)),
     ];

@@ -1,8 +1,10 @@
 import { dirname, join } from "node:path";
 import { isWithin } from "../../shell/paths.ts";
 import {
+  byteOrderMarkIn,
   isClientPresent,
   nativeEventsAmong,
+  pathsInUse,
   readClientJson,
   realFolder,
   startedBelowProject,
@@ -35,6 +37,7 @@ export const geminiSettings: AgentSettings = {
   trustSteps: (_scope, place) =>
     isTrusted(place) ? [] : [`Gemini CLI runs hooks only in folders that you trust. ${TRUST_STEP}`],
   diagnose: (installations, place) => [
+    ...pathsInUse(installations).flatMap((path) => byteOrderMarkIn("Gemini CLI", path)),
     ...installations.flatMap(switchedOff),
     ...startedBelowProject("Gemini CLI", installations, place),
     ...(isTrusted(place) ? [] : [untrusted(installations, place)]),
