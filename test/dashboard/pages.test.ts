@@ -3,6 +3,7 @@ import { copyAgentSamples } from "../support/agent-transcripts.ts";
 import { eventually } from "../support/browser.ts";
 import { type Dashboard, startDashboard } from "../support/dashboard.ts";
 import { fillWithDemo } from "../support/demo/home.ts";
+import { DEMO_SECRET } from "../support/demo/stories.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { inBrowser } from "./in-browser.ts";
 
@@ -116,6 +117,16 @@ inBrowser("the pages", (open) => {
     ]);
     await page.getByRole("button", { name: "Show the latest" }).click();
     await page.getByText("sudo echo second").waitFor();
+  });
+
+  test("list a leaked secret, masked, with a link to where it is", async () => {
+    await using tab = await open(dashboard, "/audit");
+    const { page } = tab;
+    const secret = page.getByRole("region", { name: "Leaked secrets" }).getByRole("link");
+    await secret.waitFor();
+    expect(await page.content()).not.toContain(DEMO_SECRET);
+    await secret.click();
+    await page.locator(".entry.current", { hasText: "git remote -v" }).waitFor();
   });
 
   test("do not slip another refusal under a pointer that is about to allow one", async () => {

@@ -100,6 +100,26 @@ inBrowser("the policies page", (open) => {
     expect(saved.policyParams[policy]).toMatchObject({ hint: "Split it.", thresholdKb: 64 });
   });
 
+  test("takes a pattern for a sanitizer, and refuses one that does not compile", async () => {
+    const box = new Sandbox();
+    new Recording(box).bash("cat notes", "ticket ACME-1234").save();
+    await using dashboard = await startDashboard(box);
+    await using tab = await open(dashboard, `${POLICIES}&edit=sanitize-api-keys`);
+    const { page } = tab;
+    await page.getByRole("button", { name: "Add a pattern" }).click();
+    await page.getByLabel("Label 1").fill("ticket");
+    await page.getByLabel("Regular expression 1").fill("ACME-(");
+    await page.getByRole("button", { name: "Save" }).click();
+    await page.getByRole("alert").getByText("does not compile").waitFor();
+    await page.getByLabel("Regular expression 1").fill("ACME-[0-9]+");
+    await page.getByText("This would have redacted 1 of your last 1 call.").waitFor();
+    await page.getByRole("button", { name: "Save" }).click();
+    await page.getByText("Tuned in user scope").waitFor();
+    expect(JSON.parse(box.read(USER_CONFIG)).policyParams).toEqual({
+      "sanitize-api-keys": { additionalPatterns: [{ regex: "ACME-[0-9]+", label: "ticket" }] },
+    });
+  });
+
   test("sets the custom file, and removes the hooks only after asking", async () => {
     const box = new Sandbox();
     const file = box.write("~/mine.ts", "");
