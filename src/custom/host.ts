@@ -26,6 +26,7 @@ type Answerer = (question: Question) => Answer;
 /** Runs the code of custom files in a worker, and replaces the worker when that code hangs or ends it. */
 export class PolicyHost {
   readonly #options: HostOptions;
+  readonly #cwd = process.cwd();
   #thread: PolicyThread | undefined;
   /** The jobs that the present worker has been given. */
   readonly #jobsSeen = new Set<string>();
@@ -101,6 +102,8 @@ export class PolicyHost {
       this.#jobsSeen.add(keyOf(job));
       const ending = await this.#thread.run({ ...job, limitMs }, answer);
       if (ending.kind === "late" || ending.kind === "lost") this.stop();
+      // A lost worker has not undone a policy's `process.chdir`.
+      if (ending.kind === "lost") process.chdir(this.#cwd);
       return ending;
     } finally {
       restoreOutput();

@@ -74,6 +74,9 @@ export async function loadCustomPolicies(
 
 async function contentsOf(path: string, host: PolicyHost): Promise<FileContents> {
   try {
+    // What a policy prints is kept out of the hook's answer by POSIX calls.
+    if (process.platform === "win32")
+      throw new Error("custom policies do not run on Windows, except in WSL.");
     if (kindOf(path) !== "file") throw new Error("there is no such file.");
     return await host.load(path);
   } catch (error) {

@@ -13,8 +13,7 @@ export function takeWorker(): Worker {
 
 function startWorker(): Worker {
   // In the binary, every module lies beside the entry points.
-  const isCompiled = import.meta.url.includes("/$bunfs/");
-  const url = new URL(isCompiled ? "./policy-worker.ts" : "../policy-worker.ts", import.meta.url);
+  const url = new URL(`${Bun.isStandaloneExecutable ? "." : ".."}/policy-worker.ts`, import.meta.url);
   // The timer of a job keeps the process alive; an idle worker must not.
   return new Worker(url, { ref: false } as WorkerOptions);
 }

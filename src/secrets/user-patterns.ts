@@ -66,6 +66,5 @@ async function runInWorker(job: PatternJob): Promise<PatternResult | undefined> 
 
 function startWorker(): Worker {
   // In the binary, every module lies beside the entry points.
-  const isCompiled = import.meta.url.includes("/$bunfs/");
-  return new Worker(new URL(isCompiled ? "./pattern-worker.ts" : "../pattern-worker.ts", import.meta.url));
+  return new Worker(new URL(`${Bun.isStandaloneExecutable ? "." : ".."}/pattern-worker.ts`, import.meta.url));
 }

@@ -136,6 +136,35 @@ test("a policy's own postMessage is not taken for its answer", async () => {
   expect((await box.bash("ls")).reason).toEndWith("(policy: .failproofai-project/always)");
 });
 
+test.each([
+  ["a policy", policy("moves", 'process.chdir("/"); return allow()')],
+  ["a policy that then exits", policy("moves", 'process.chdir("/"); process.exit(0)')],
+  [
+    "a file",
+    `process.chdir("/"); ${policy("moves", 'return process.cwd() === "/" ? allow() : deny("Moved back.")')}`,
+  ],
+])("the process.chdir of %s does not move the others", async (_, source) => {
+  const box = withPolicies(
+    policy("probe", 'return deny(`${process.cwd()} ${require("node:child_process").execSync("pwd -P")}`)'),
+  );
+  box.write(".failproofai/policies/a-policies.ts", policyFile(source));
+  expect((await box.bash("ls")).reason).toContain(`${box.project} ${box.project}`);
+});
+
+test("on Windows no file runs, and each is named", async () => {
+  const box = withPolicies(DENY);
+  const path = box.path(TEAM_FILE);
+  const { platform } = process;
+  Object.defineProperty(process, "platform", { value: "win32" });
+  const custom = await loadCustomPolicies([{ path, source: "project" }], { env: {} }).finally(() =>
+    Object.defineProperty(process, "platform", { value: platform }),
+  );
+  expect(custom).toMatchObject({
+    policies: [],
+    problems: [{ message: `${path}: not loaded: custom policies do not run on Windows, except in WSL.` }],
+  });
+});
+
 test("the user is told once per session", async () => {
   const box = withPolicies(policy("bad", 'throw new Error("Boom")'));
   expect((await box.bash("ls")).notice).toContain("Boom");

@@ -6,6 +6,8 @@ import { checkedDefinition, type Definition } from "./definition.ts";
 export interface LoadedFile {
   policies: Map<string, Definition>;
   mistakes: string[];
+  /** The working folder as the file's top level left it, in which its policies start. */
+  cwd: string;
 }
 
 const loadedFiles = new Map<string, LoadedFile>();
@@ -15,11 +17,11 @@ export async function loadFile(path: string): Promise<LoadedFile> {
   const known = loadedFiles.get(path);
   if (known) return known;
 
-  const file: LoadedFile = { policies: new Map(), mistakes: [] };
   // A file that an earlier one imported has added its policies under that one's name.
   const wasImported = loadedFiles.size > 0 && path in import.meta.require.cache;
   const failure = await import(path).then(() => undefined, causeOf);
   const added = takeAdded();
+  const file: LoadedFile = { policies: new Map(), mistakes: [], cwd: process.cwd() };
   if (failure !== undefined) file.mistakes.push(`not loaded${added.length ? " in full" : ""}: ${failure}.`);
   else if (added.length === 0 && !wasImported) file.mistakes.push("it never calls customPolicies.add().");
 

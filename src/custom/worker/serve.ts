@@ -42,11 +42,19 @@ export async function serve(start: Start): Promise<never> {
   // `process.exit` ends only this thread, and so must its sibling.
   process.abort = () => process.exit(1);
 
+  const cwd = process.cwd();
   while (true) {
     const job = mailbox.take<TimedJob>();
     jobDeadline = performance.now() + job.limitMs;
-    send(await outcomeOf(job, ask));
+    const outcome = await outcomeOf(job, ask);
+    enter(cwd);
+    send(outcome);
   }
+}
+
+/** A policy's `process.chdir` moves every thread of the process, and must end with its job. */
+function enter(dir: string): void {
+  if (process.cwd() !== dir) process.chdir(dir);
 }
 
 function send(message: WorkerMessage): void {
@@ -66,10 +74,11 @@ function outcomeOf(job: TimedJob, ask: Ask): Promise<Outcome> {
 }
 
 async function perform({ path, call }: TimedJob, ask: Ask): Promise<FileContents | PolicyResult> {
-  const { policies, mistakes } = await loadFile(path);
+  const { policies, mistakes, cwd } = await loadFile(path);
   if (!call) return { policies: [...policies.values()].map(({ description }) => description), mistakes };
   const policy = policies.get(call.name);
   if (!policy) throw "its file did not add it when loaded again";
+  enter(cwd);
   return checkedResult(await policy.run(contextOf(call, ask)));
 }
 
