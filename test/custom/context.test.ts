@@ -51,6 +51,21 @@ describe("what a policy sees", () => {
     });
   });
 
+  test.each(["ctx", "{ ...ctx }", "structuredClone(ctx).toolInput"])(
+    "%s can be logged as JSON",
+    async (copy) => {
+      const command = "cat a | tee >(wc -l) | ssh host 'sort | uniq' $(ls | head)";
+      expect((await reporting(copy).bash(command)).context).toContain(JSON.stringify(command));
+    },
+  );
+
+  test("in JSON, a command names its neighbours in a pipeline by their text", async () => {
+    expect(JSON.parse((await reporting("ctx.commands").bash("ls | wc -l")).context)).toMatchObject([
+      { program: "ls", pipedTo: ["wc -l"] },
+      { program: "wc", pipedFrom: ["ls"], args: [{ value: "-l" }] },
+    ]);
+  });
+
   test("live facts", async () => {
     const box = reporting(
       '[ctx.facts.home, ctx.facts.branch(ctx.projectRoot), ctx.facts.upstream(ctx.projectRoot, "main"), ctx.facts.kindOf("/")]',

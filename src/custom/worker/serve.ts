@@ -1,19 +1,9 @@
-import type { PolicyContext } from "../../engine/context.ts";
 import type { PolicyResult } from "../../engine/decision.ts";
 import { Mailbox } from "../mailbox.ts";
-import type {
-  Answer,
-  Call,
-  Envelope,
-  FileContents,
-  Outcome,
-  Question,
-  Start,
-  TimedJob,
-  WorkerMessage,
-} from "../messages.ts";
+import type { Answer, Envelope, FileContents, Outcome, Start, TimedJob, WorkerMessage } from "../messages.ts";
 import { provideModule } from "./api.ts";
 import { causeOf } from "./cause.ts";
+import { contextOf, type LookUp } from "./context.ts";
 import { loadFile } from "./files.ts";
 import { llmClient } from "./llm.ts";
 import { checkedResult } from "./result.ts";
@@ -23,12 +13,10 @@ const post: (envelope: Envelope) => void = postMessage;
 const startTimer = setTimeout;
 const stopTimer = clearTimeout;
 
-type Ask = (question: Question) => unknown;
-
 /** The worker's life: take a job, do it, report, and stand still until the next. */
 export async function serve(start: Start): Promise<never> {
   const mailbox = new Mailbox(start.mailbox);
-  const ask: Ask = (question) => {
+  const lookUp: LookUp = (question) => {
     send({ kind: "question", question });
     const answer = mailbox.take<Answer>();
     if ("error" in answer) throw new Error(answer.error);
@@ -46,7 +34,7 @@ export async function serve(start: Start): Promise<never> {
   while (true) {
     const job = mailbox.take<TimedJob>();
     jobDeadline = performance.now() + job.limitMs;
-    const outcome = await outcomeOf(job, ask);
+    const outcome = await outcomeOf(job, lookUp);
     enter(cwd);
     send(outcome);
   }
@@ -61,10 +49,10 @@ function send(message: WorkerMessage): void {
   post({ failproofai: message });
 }
 
-function outcomeOf(job: TimedJob, ask: Ask): Promise<Outcome> {
+function outcomeOf(job: TimedJob, lookUp: LookUp): Promise<Outcome> {
   return new Promise((resolve) => {
     const timer = startTimer(() => resolve({ kind: "late" }), job.limitMs);
-    perform(job, ask)
+    perform(job, lookUp)
       .then(
         (value) => resolve({ kind: "done", value }),
         (error) => resolve({ kind: "failed", cause: causeOf(error) }),
@@ -73,32 +61,11 @@ function outcomeOf(job: TimedJob, ask: Ask): Promise<Outcome> {
   });
 }
 
-async function perform({ path, call }: TimedJob, ask: Ask): Promise<FileContents | PolicyResult> {
+async function perform({ path, call }: TimedJob, lookUp: LookUp): Promise<FileContents | PolicyResult> {
   const { policies, mistakes, cwd } = await loadFile(path);
   if (!call) return { policies: [...policies.values()].map(({ description }) => description), mistakes };
   const policy = policies.get(call.name);
   if (!policy) throw "its file did not add it when loaded again";
   enter(cwd);
-  return checkedResult(await policy.run(contextOf(call, ask)));
-}
-
-function contextOf({ context, factValues, factMethods }: Call, ask: Ask): PolicyContext {
-  const methods = factMethods.map((method) => [
-    method,
-    (...args: unknown[]) => ask({ about: "fact", method, args }),
-  ]);
-  let commands: PolicyContext["commands"] | undefined;
-  let files: PolicyContext["files"] | undefined;
-  return {
-    ...context,
-    facts: { ...factValues, ...Object.fromEntries(methods) },
-    get commands() {
-      commands ??= ask({ about: "commands" }) as PolicyContext["commands"];
-      return commands;
-    },
-    get files() {
-      files ??= ask({ about: "files" }) as PolicyContext["files"];
-      return files;
-    },
-  };
+  return checkedResult(await policy.run(contextOf(call, lookUp)));
 }
