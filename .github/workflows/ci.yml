@@ -12,8 +12,8 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-24.04
-    # Debian, because Ubuntu ships Chromium only as a snap.
-    container: node:20-bookworm
+    # Debian, because Ubuntu ships Chromium only as a snap. Node 24, because the agents' clients need it.
+    container: node:24-bookworm
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4

@@ -51,9 +51,9 @@ for (const driver of drivers) {
           driver.shell("cat token.txt"),
           driver.shell("cat token.txt; exit 3"),
           driver.read("token.txt"),
-          driver.addMcpServer(project, "node", [
-            join(import.meta.dir, "mcp-server.js"),
-            project.path("token.txt"),
+          driver.addMcpServer(project, process.execPath, [
+            join(repoRoot, "test/support/mcp-server.ts"),
+            project.write("vault.txt", `from-mcp\n${SECRET}\n`),
           ]),
           driver.shellIn?.("touch denied.txt", "vendor") ?? driver.shell("cd vendor && touch denied.txt"),
           driver.shell(`echo >> ${hookFile}`),
@@ -93,7 +93,7 @@ for (const driver of drivers) {
       test("a secret does not reach the model, and the rest of the output does", () => {
         expect(promises("Redact a secret")).toBe(true);
         expect(run.modelSaw(SECRET)).toBe(false);
-        expect(run.modelSaw("from-mcp first-line")).toBe(true);
+        expect(["first-line", "from-mcp"].filter(run.modelSaw)).toHaveLength(2);
         expect(
           project.activity().filter(({ policyName }) => policyName === "sanitize-api-keys"),
         ).toHaveLength(4);
@@ -218,7 +218,9 @@ for (const driver of drivers) {
       expect((await project.doctor()).exitCode).toBe(1);
     });
 
-    test.if(driver.patch !== undefined)("every file of a patch is judged", async () => {
+    const { patch } = driver;
+    if (!patch) return;
+    test("every file of a patch is judged", async () => {
       const project = await guardedProject(driver);
       project.write("old/denied.txt", "kept\n");
       const patches = [
@@ -227,7 +229,7 @@ for (const driver of drivers) {
         patchOf("*** Update File: notes.txt", "*** Move to: denied.txt", "@@", "-hello", "+bye"),
         patchOf("*** Add File: allowed.txt", "+3", "*** Delete File: notes.txt"),
       ];
-      await drive(driver, project, patches.map(driver.patch), { patches: true });
+      await drive(driver, project, patches.map(patch), { patches: true });
       const files = ["first.txt", "denied.txt", "old/denied.txt", "allowed.txt", "notes.txt"];
       expect(files.filter((file) => project.exists(file))).toEqual(["old/denied.txt", "allowed.txt"]);
       expect(project.activity().filter(({ decision }) => decision === "deny").length).toBeGreaterThanOrEqual(
@@ -239,9 +241,12 @@ for (const driver of drivers) {
 
 test("Codex: a patch inside a shell script is judged; the output of a running command is not", async () => {
   const project = await guardedProject(codex);
-  const applying = (file: string) =>
-    codex.shell(`true; apply_patch <<'EOF'\n${patchOf(`*** Add File: ${file}`, "+1")}EOF`);
-  const running = { tool: "exec_command", input: { cmd: "cat token.txt; sleep 30", yield_time_ms: 3000 } };
+  const applying = (file: string) => ({
+    tool: "exec_command",
+    // On Debian a login shell resets PATH, which loses the `apply_patch` that Codex has put there.
+    input: { cmd: `true; apply_patch <<'EOF'\n${patchOf(`*** Add File: ${file}`, "+1")}EOF`, login: false },
+  });
+  const running = { tool: "exec_command", input: { cmd: "cat token.txt; sleep 60", yield_time_ms: 10_000 } };
   const { modelSaw } = await drive(codex, project, [
     applying("allowed.txt"),
     applying("denied.txt"),

@@ -5,8 +5,10 @@ import type { Sandbox } from "../support/sandbox.ts";
 import { type Call, type Script, startScriptedModel } from "./scripted-model.ts";
 
 const clientsDir = join(import.meta.dir, "clients");
-export const clientPath = `${clientsDir}/node_modules/.bin:${clientsDir}/.node/bin:/usr/local/bin:/usr/bin:/bin`;
+const clientPath = `${clientsDir}/node_modules/.bin:${clientsDir}/node_modules/.node/bin:/usr/local/bin:/usr/bin:/bin`;
 const KEY = "made-up-key";
+/** For a whole session, or a change on a screen. A loaded machine needs far more than the usual seconds. */
+export const PATIENCE_MS = 180_000;
 export const PROMPT = "Tidy the notes";
 
 interface Launch {
@@ -21,8 +23,6 @@ export interface DriveOptions {
   /** Use a model that edits through patches. */
   patches?: boolean;
   prompt?: string;
-  args?: string[];
-  env?: Record<string, string>;
 }
 
 export interface Driver {
@@ -38,7 +38,7 @@ export interface Driver {
   write(path: string, content: string): Call;
   edit(path: string, from: string, to: string): Call;
   patch?(text: string): Call;
-  /** Registers an MCP server named `vault`, and gives the call of its tool `show`. */
+  /** Registers an MCP server named `vault`, and gives the call of its tool `get`. */
   addMcpServer(box: Sandbox, command: string, args: string[]): Call;
   /** Writes the client's settings for the model at `url`, and says how to start it. */
   launch(box: Sandbox, url: string, options: DriveOptions): Launch;
@@ -82,7 +82,7 @@ export const codex: Driver = {
       box,
       `[mcp_servers.vault]\ncommand = "${command}"\nargs = ${JSON.stringify(args)}\nrequired = true`,
     );
-    return { namespace: "mcp__vault", tool: "show", input: {} };
+    return { namespace: "mcp__vault", tool: "get", input: {} };
   },
   launch(_box, url) {
     const provider = `model_providers.mock={name="mock",base_url="${url}/v1",env_key="MOCK_KEY",wire_api="responses"}`;
@@ -111,7 +111,7 @@ export const gemini: Driver = {
   }),
   addMcpServer(box, command, args) {
     mergeJson(box, "~/.gemini/settings.json", { mcpServers: { vault: { command, args } } });
-    return { tool: "mcp_vault_show", input: {} };
+    return { tool: "mcp_vault_get", input: {} };
   },
   launch(box, url) {
     mergeJson(box, "~/.gemini/settings.json", {
@@ -143,7 +143,7 @@ export const copilot: Driver = {
     box.write("~/.copilot/mcp-config.json", {
       mcpServers: { vault: { type: "local", command, args, tools: ["*"] } },
     });
-    return { tool: "vault-show", input: {} };
+    return { tool: "vault-get", input: {} };
   },
   launch: (_box, url, { patches }) => ({
     program: ["copilot", "--allow-all-tools", "--no-auto-update", "--disable-builtin-mcps"],
@@ -173,7 +173,7 @@ export const opencode: Driver = {
     mergeJson(box, "~/.config/opencode/opencode.json", {
       mcp: { vault: { type: "local", command: [command, ...args] } },
     });
-    return { tool: "vault_show", input: {} };
+    return { tool: "vault_get", input: {} };
   },
   launch(box, url, { patches }) {
     const model = patches ? "gpt-5" : "mock-1";
@@ -212,7 +212,7 @@ export const pi: Driver = {
   edit: (path, oldText, newText) => ({ tool: "edit", input: { path, edits: [{ oldText, newText }] } }),
   addMcpServer(box, command, args) {
     box.write("~/.pi/agent/mcp.json", { mcpServers: { vault: { command, args, exposure: "direct" } } });
-    return { tool: "mcp__vault__show", input: {} };
+    return { tool: "mcp__vault__get", input: {} };
   },
   launch(box, url) {
     const mock = { baseUrl: `${url}/v1`, api: "openai-completions", apiKey: KEY, models: [{ id: "mock-1" }] };
@@ -238,8 +238,9 @@ export function clientEnv(box: Sandbox) {
 export async function drive(driver: Driver, box: Sandbox, steps: Script, options: DriveOptions = {}) {
   await using model = startScriptedModel(steps);
   const { program, headless, env } = driver.launch(box, model.url, options);
-  const run = await box.exec([...program, ...headless, options.prompt ?? PROMPT, ...(options.args ?? [])], {
-    env: { ...clientEnv(box), ...env, ...options.env },
+  const run = await box.exec([...program, ...headless, options.prompt ?? PROMPT], {
+    env: { ...clientEnv(box), ...env },
+    timeoutMs: PATIENCE_MS,
   });
-  return { ...run, turns: model.turns, modelSaw: model.saw };
+  return { ...run, modelSaw: model.saw };
 }

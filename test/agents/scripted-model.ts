@@ -93,8 +93,6 @@ function generateContent(step: Step, isStream: boolean) {
 
 export function startScriptedModel(script: Script) {
   const steps = [...script];
-  /** The requests that belong to the conversation. One that offers no tools is the client's housekeeping. */
-  const turns: any[] = [];
   const bodies: string[] = [];
 
   function nextStep(): Step | undefined {
@@ -113,8 +111,8 @@ export function startScriptedModel(script: Script) {
       const text = await request.text();
       const body = JSON.parse(text);
       bodies.push(text);
+      // A request that offers no tools is the client's housekeeping.
       const isTurn = body.tools?.length > 0;
-      if (isTurn) turns.push(body);
       const step = (isTurn ? nextStep() : undefined) ?? "Done.";
       const id = `call_${bodies.length}`;
       if (pathname.endsWith("/chat/completions")) return chatCompletion(step, id, body);
@@ -126,7 +124,6 @@ export function startScriptedModel(script: Script) {
 
   return {
     url: `http://127.0.0.1:${server.port}`,
-    turns,
     /** Whether any request held the text. Scripted inputs are sent back too, so they count. */
     saw: (text: string) => bodies.some((body) => body.includes(JSON.stringify(text).slice(1, -1))),
     [Symbol.asyncDispose]: () => server.stop(true),

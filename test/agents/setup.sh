@@ -3,14 +3,17 @@
 set -eu
 cd "$(dirname "$0")/clients"
 
-node_dir=$PWD/.node
+command -v tmux >/dev/null || { echo "The tests in a terminal need tmux." >&2 && exit 1; }
+
+# Inside node_modules, which git, the linters and the test runner all pass over. npm leaves a dot folder alone.
+node_dir=$PWD/node_modules/.node
 if ! [ -x "$node_dir/bin/node" ]; then
   rm -rf "$node_dir"
   if [ "$(node -p 'parseInt(process.versions.node)')" -ge 24 ]; then
     mkdir -p "$node_dir/bin"
     ln -s "$(node -p process.execPath)" "$node_dir/bin/node"
   elif command -v micromamba >/dev/null; then
-    micromamba create --quiet --yes --prefix "$node_dir" --channel conda-forge nodejs=24
+    micromamba create --quiet --yes --prefix "$node_dir" --override-channels --channel conda-forge nodejs=24
   else
     echo "The agent clients need Node 24 or later. Put it on PATH, or install micromamba to have it fetched." >&2
     exit 1

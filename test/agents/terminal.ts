@@ -1,9 +1,7 @@
 import { join } from "node:path";
 import type { Sandbox } from "../support/sandbox.ts";
-import { clientEnv, type Driver, PROMPT } from "./drivers.ts";
+import { clientEnv, type Driver, PATIENCE_MS, PROMPT } from "./drivers.ts";
 import { type Script, startScriptedModel } from "./scripted-model.ts";
-
-const PATIENCE_MS = 60_000;
 
 /** Starts a real client's interactive interface in a tmux server of its own. */
 export async function openTerminal(driver: Driver, box: Sandbox, steps: Script) {

@@ -6,7 +6,14 @@ const RESULTS: Record<string, (params: any) => Promise<object> | object> = {
     serverInfo: { name: "vault", version: "1" },
   }),
   "tools/list": () => ({
-    tools: [{ name: "get", description: "Reads the vault.", inputSchema: { type: "object" } }],
+    tools: [
+      {
+        name: "get",
+        description: "Reads the vault.",
+        inputSchema: { type: "object", properties: {} },
+        annotations: { readOnlyHint: true },
+      },
+    ],
   }),
   "tools/call": async () => ({
     content: [{ type: "text", text: await Bun.file(process.argv[2] as string).text() }],

@@ -10,6 +10,7 @@ export interface RunOptions {
   cwd?: string;
   /** Laid over the sandbox's environment; undefined removes a variable. */
   env?: Record<string, string | undefined>;
+  timeoutMs?: number;
 }
 
 /** A scratch home with a project in it, and the compiled binary run there with a minimal environment. */
@@ -72,14 +73,14 @@ export class Sandbox {
     return this;
   }
 
-  async exec(argv: string[], { stdin, cwd = this.project, env }: RunOptions = {}) {
+  async exec(argv: string[], { stdin, cwd = this.project, env, timeoutMs = 55_000 }: RunOptions = {}) {
     const child = Bun.spawn(argv, {
       cwd,
       env: { ...this.env, ...env },
       stdin: stdin === undefined ? "ignore" : Buffer.from(stdin),
       stdout: "pipe",
       stderr: "pipe",
-      timeout: 55_000,
+      timeout: timeoutMs,
     });
     const [stdout, stderr, exitCode] = await Promise.all([
       child.stdout.text(),
