@@ -1,4 +1,4 @@
-// What the protocols of the agents other than Claude Code share when they read a payload.
+// What the agents' protocols share when they read a payload.
 import { resolve } from "node:path";
 import type { AgentEvent } from "../engine/event.ts";
 import { type Env, homeOf } from "../state/paths.ts";
@@ -21,8 +21,14 @@ export function ourEventName(names: EventNames, nativeType: string): string {
 }
 
 /** The event in a payload that uses Claude Code's field names, without its tool. */
-export function baseEvent(agent: string, type: string, nativeType: string, payload: JsonObject): AgentEvent {
-  const cwd = resolve(stringOrUndefined(payload.cwd) ?? ".");
+export function baseEvent(
+  agent: string,
+  type: string,
+  nativeType: string,
+  payload: JsonObject,
+  defaultCwd = ".",
+): AgentEvent {
+  const cwd = resolve(stringOrUndefined(payload.cwd) ?? defaultCwd);
   return {
     type,
     nativeType,

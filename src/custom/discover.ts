@@ -44,7 +44,7 @@ function searchFolder(dir: string, source: CustomSource, { files, problems }: Di
   problems.push(...overlookedFiles(dir, others, listed));
 }
 
-export function hasPolicyFileName(name: string): boolean {
+function hasPolicyFileName(name: string): boolean {
   return POLICY_FILE_ENDINGS.some((ending) => name.endsWith(ending));
 }
 

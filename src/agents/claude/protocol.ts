@@ -3,7 +3,9 @@ import { type AgentEvent, isStop, type ToolCall } from "../../engine/event.ts";
 import type { Verdict } from "../../engine/verdict.ts";
 import type { Env } from "../../state/paths.ts";
 import { isObject, type JsonObject, stringOrUndefined } from "../../text/values.ts";
+import { baseEvent } from "../decoding.ts";
 import type { AgentProtocol, Answer } from "../protocol.ts";
+import { answerWith, lines } from "../reply.ts";
 
 /** Any other event either ignores `additionalContext` or rejects the whole answer for it. */
 const TAKES_CONTEXT = [
@@ -42,21 +44,9 @@ function eventType(nativeType: string): string {
 }
 
 function decode(nativeType: string, payload: JsonObject, env: Env): AgentEvent {
-  const cwd = resolve(stringOrUndefined(payload.cwd) ?? env.CLAUDE_PROJECT_DIR ?? ".");
-  return {
-    type: eventType(nativeType),
-    nativeType,
-    agent: "claude",
-    payload,
-    cwd,
-    projectRoot: resolve(env.CLAUDE_PROJECT_DIR || cwd),
-    sessionId: stringOrUndefined(payload.session_id),
-    subagentId: stringOrUndefined(payload.agent_id),
-    transcriptPath: stringOrUndefined(payload.transcript_path),
-    permissionMode: stringOrUndefined(payload.permission_mode),
-    tool: toolOf(payload),
-    isRepeatedStop: payload.stop_hook_active === true,
-  };
+  const startDir = env.CLAUDE_PROJECT_DIR;
+  const event = baseEvent("claude", eventType(nativeType), nativeType, payload, startDir);
+  return { ...event, projectRoot: resolve(startDir || event.cwd), tool: toolOf(payload) };
 }
 
 function toolOf(payload: JsonObject): ToolCall | undefined {
@@ -88,7 +78,7 @@ function encode(nativeType: string, verdict: Verdict): Answer {
   // What cannot reach the model goes to the user. On a stop, context would keep the agent running.
   const forUser = lines(takesContext ? undefined : forModel, ...verdict.notices);
   if (forUser) answer.systemMessage = forUser;
-  return Object.keys(answer).length > 0 ? { exitCode: 0, stdout: JSON.stringify(answer) } : { exitCode: 0 };
+  return answerWith(answer);
 }
 
 interface EncodedRefusal {
@@ -112,8 +102,4 @@ function encodeRefusal(nativeType: string, { decision, refusal, output }: Verdic
   if (BLOCKS_BY_DECISION.includes(nativeType)) return { answer: { decision: "block", reason: refusal } };
   const redacts = nativeType === "PostToolUse" && output !== undefined;
   return { specific: redacts ? { updatedToolOutput: output } : {}, unsaid: refusal };
-}
-
-function lines(...parts: (string | undefined)[]): string {
-  return parts.filter(Boolean).join("\n");
 }

@@ -5,6 +5,7 @@ import { EVENT_NAMES } from "../../engine/event-names.ts";
 import { runProgram } from "../../facts/subprocess.ts";
 import type { Env } from "../../state/paths.ts";
 import { jsonHookFile } from "../json-hook-file.ts";
+import { probeAs } from "../probe.ts";
 import type { AgentSettings, Workplace } from "../settings.ts";
 import { claudeDir } from "./locations.ts";
 import { diagnoseClaude } from "./settings-diagnosis.ts";
@@ -40,10 +41,7 @@ export const claudeSettings: AgentSettings = {
     return events.includes("PreToolUse") && hasSkillEvent(env) ? [...known, SKILL_EVENT] : known;
   },
   diagnose: diagnoseClaude,
-  probe: (command, cwd) => ({
-    event: "PreToolUse",
-    payload: { hook_event_name: "PreToolUse", cwd, tool_name: "Bash", tool_input: { command } },
-  }),
+  probe: probeAs("PreToolUse", "Bash"),
 };
 
 function path(scope: Scope, { env, project }: Workplace): string {

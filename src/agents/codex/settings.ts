@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import type { Scope } from "../../config/scope.ts";
-import { isClientPresent } from "../client-config.ts";
+import { isClientPresent } from "../client-files.ts";
 import { jsonHookFile } from "../json-hook-file.ts";
+import { probeAs } from "../probe.ts";
 import type { AgentSettings, Workplace } from "../settings.ts";
+import { diagnoseCodex, TRUST_HOOKS_STEP, whyCodexIgnores } from "./diagnosis.ts";
 import { codexDir } from "./locations.ts";
-import { diagnoseCodex, TRUST_HOOKS_STEP, whyCodexIgnores } from "./trust.ts";
 
 const EVENTS = ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "SessionEnd"];
 
@@ -29,10 +30,7 @@ export const codexSettings: AgentSettings = {
     `Codex skips new and changed hooks until you trust them. ${TRUST_HOOKS_STEP}`,
   ],
   diagnose: diagnoseCodex,
-  probe: (command, cwd) => ({
-    event: "PreToolUse",
-    payload: { hook_event_name: "PreToolUse", cwd, tool_name: "Bash", tool_input: { command } },
-  }),
+  probe: probeAs("PreToolUse", "Bash"),
 };
 
 function hooksPath(scope: Scope, { env, project }: Workplace): string {

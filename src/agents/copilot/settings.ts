@@ -1,14 +1,9 @@
 import { join } from "node:path";
 import { isWithin } from "../../shell/paths.ts";
-import {
-  byteOrderMarkIn,
-  isClientPresent,
-  pathsInUse,
-  projectHooksSkipped,
-  readClientJson,
-  realFolder,
-} from "../client-config.ts";
+import { isClientPresent, readClientJson, realFolder } from "../client-files.ts";
+import { byteOrderMarkIn, pathsInUse, projectHooksSkipped } from "../diagnoses.ts";
 import { jsonHookFile, parseSettings } from "../json-hook-file.ts";
+import { probeAs } from "../probe.ts";
 import type { AgentSettings, Diagnosis, Installation, Workplace } from "../settings.ts";
 import { copilotDir, copilotProjectSettings } from "./locations.ts";
 
@@ -58,10 +53,7 @@ export const copilotSettings: AgentSettings = {
       ...(isTrusted(place) ? [] : projectHooksSkipped(installations, untrusted, TRUST_STEP)),
     ];
   },
-  probe: (command, cwd) => ({
-    event: "PreToolUse",
-    payload: { hook_event_name: "PreToolUse", cwd, tool_name: "Bash", tool_input: { command } },
-  }),
+  probe: probeAs("PreToolUse", "Bash"),
 };
 
 function isTrusted({ env, project }: Workplace): boolean {

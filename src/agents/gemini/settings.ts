@@ -1,17 +1,10 @@
 import { dirname, join } from "node:path";
 import { isWithin } from "../../shell/paths.ts";
-import {
-  byteOrderMarkIn,
-  isClientPresent,
-  nativeEventsAmong,
-  pathsInUse,
-  readClientJson,
-  realFolder,
-  startedBelowProject,
-  valueAt,
-} from "../client-config.ts";
+import { isClientPresent, readClientJson, realFolder, valueAt } from "../client-files.ts";
+import { byteOrderMarkIn, hasHooksIn, pathsInUse, startedBelowProject } from "../diagnoses.ts";
 import { callsOurHook, PROGRAM_NAME } from "../hook-command.ts";
 import { jsonHookFile } from "../json-hook-file.ts";
+import { probeAs } from "../probe.ts";
 import type { AgentSettings, Diagnosis, Installation, Workplace } from "../settings.ts";
 import { geminiDir, geminiTrustFile } from "./locations.ts";
 import { GEMINI_EVENTS } from "./protocol.ts";
@@ -33,7 +26,11 @@ export const geminiSettings: AgentSettings = {
     return join(scope === "user" ? geminiDir(env) : join(project, ".gemini"), "settings.json");
   },
   isPresent: (env) => isClientPresent("gemini", geminiDir(env), env),
-  nativeEvents: (events) => nativeEventsAmong(GEMINI_EVENTS, events),
+  // A custom policy may have used either name.
+  nativeEvents: (events) =>
+    Object.entries(GEMINI_EVENTS)
+      .filter((names) => names.some((name) => events.includes(name)))
+      .map(([nativeType]) => nativeType),
   trustSteps: (_scope, place) =>
     isTrusted(place) ? [] : [`Gemini CLI runs hooks only in folders that you trust. ${TRUST_STEP}`],
   diagnose: (installations, place) => [
@@ -42,10 +39,7 @@ export const geminiSettings: AgentSettings = {
     ...startedBelowProject("Gemini CLI", installations, place),
     ...(isTrusted(place) ? [] : [untrusted(installations, place)]),
   ],
-  probe: (command, cwd) => ({
-    event: "BeforeTool",
-    payload: { hook_event_name: "BeforeTool", cwd, tool_name: "run_shell_command", tool_input: { command } },
-  }),
+  probe: probeAs("BeforeTool", "run_shell_command"),
 };
 
 /** The longest rule that covers the folder counts. */
@@ -63,9 +57,8 @@ function isTrusted({ env, cwd }: Workplace): boolean {
 
 /** With the user's hooks alone, Gemini may never be started in this folder, and it asks when it is. */
 function untrusted(installations: readonly Installation[], { cwd }: Workplace): Diagnosis {
-  const isForProject = installations.some(({ scope, hooks }) => scope === "project" && hooks.length > 0);
   return {
-    level: isForProject ? "error" : "warning",
+    level: hasHooksIn("project", installations) ? "error" : "warning",
     message: `Gemini CLI does not trust ${cwd}, and runs no hooks in a folder that it does not trust.`,
     fix: TRUST_STEP,
   };

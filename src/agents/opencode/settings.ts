@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { isClientPresent } from "../client-config.ts";
+import { isClientPresent } from "../client-files.ts";
 import type { AgentSettings } from "../settings.ts";
 import { diagnoseShims, shimFile } from "../shim.ts";
 import { openCodeConfigDir, openCodePluginPath } from "./locations.ts";

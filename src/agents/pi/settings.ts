@@ -1,12 +1,7 @@
 import { dirname, join } from "node:path";
 import { isWithin } from "../../shell/paths.ts";
-import {
-  isClientPresent,
-  projectHooksSkipped,
-  readClientJson,
-  realFolder,
-  startedBelowProject,
-} from "../client-config.ts";
+import { isClientPresent, readClientJson, realFolder } from "../client-files.ts";
+import { projectHooksSkipped, startedBelowProject } from "../diagnoses.ts";
 import type { AgentSettings, Diagnosis, Installation, Workplace } from "../settings.ts";
 import { diagnoseShims, shimFile } from "../shim.ts";
 import { piDir, piExtensionPath } from "./locations.ts";

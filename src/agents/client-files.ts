@@ -1,0 +1,28 @@
+// Reading what a client keeps on this machine.
+import { existsSync, realpathSync } from "node:fs";
+import { readUserFile } from "../state/edit-file.ts";
+import type { Env } from "../state/paths.ts";
+import { isObject, type JsonObject } from "../text/values.ts";
+import { parseSettings } from "./json-hook-file.ts";
+
+export function isClientPresent(program: string, configDir: string, env: Env): boolean {
+  return existsSync(configDir) || Bun.which(program, { PATH: env.PATH ?? "" }) !== null;
+}
+
+/** A client's own JSON file. One that is missing or unreadable grants and switches off nothing. */
+export function readClientJson(path: string): JsonObject {
+  try {
+    return parseSettings(readUserFile(path) ?? "", { allowsComments: true });
+  } catch {
+    return {};
+  }
+}
+
+export function valueAt(json: unknown, ...keys: string[]): unknown {
+  return keys.reduce((value, key) => (isObject(value) ? value[key] : undefined), json);
+}
+
+/** Clients compare folders with their links resolved. */
+export function realFolder(path: string): string {
+  return existsSync(path) ? realpathSync(path) : path;
+}
