@@ -8,13 +8,13 @@ import {
   renameSync,
   rmSync,
   statSync,
-  writeSync,
+  writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { type ActivityEntry, activityPath, isArchiveName } from "./entry.ts";
 
 export const ROTATE_AT_BYTES = 8 * 1024 * 1024;
-const MAX_ARCHIVE_BYTES = 256 * 1024 * 1024;
+export const MAX_ARCHIVE_BYTES = 256 * 1024 * 1024;
 
 /** Appends in one write, which the system keeps whole among concurrent hooks. Throws when the disk refuses. */
 export function appendActivity(home: string, entries: readonly ActivityEntry[]): void {
@@ -23,7 +23,8 @@ export function appendActivity(home: string, entries: readonly ActivityEntry[]):
   const file = openSync(path, "a+", 0o600);
   try {
     const lines = entries.map((entry) => `${JSON.stringify(entry)}\n`).join("");
-    writeSync(file, endsInTornLine(file) ? `\n${lines}` : lines);
+    // Unlike `writeSync`, this throws when the disk takes only a part.
+    writeFileSync(file, endsInTornLine(file) ? `\n${lines}` : lines);
   } finally {
     closeSync(file);
   }

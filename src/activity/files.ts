@@ -1,8 +1,8 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { dataDir } from "../state/paths.ts";
+import { unlessMissing } from "../state/read-file.ts";
 import { activityPath, isArchiveName } from "./entry.ts";
-import { unlessMissing } from "./lines.ts";
 
 /** Newest first. The archives are listed only once the current file is open, so a rotation hides nothing. */
 export function* ownLogFiles(home: string): Generator<string> {

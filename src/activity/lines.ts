@@ -1,4 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { unlessMissing } from "../state/read-file.ts";
 
 /** Also the longest line that can be read, which keeps memory bounded whatever a file holds. */
 export const BLOCK_BYTES = 256 * 1024;
@@ -25,16 +26,6 @@ export function* openEach(paths: Iterable<string>): Generator<OpenFile> {
     } finally {
       closeSync(descriptor);
     }
-  }
-}
-
-export function unlessMissing<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    if (code === "ENOENT" || code === "ENOTDIR") return undefined;
-    throw error;
   }
 }
 

@@ -1,9 +1,9 @@
 // Reading what a client keeps on this machine.
 import { existsSync, realpathSync } from "node:fs";
-import { readUserFile } from "../state/edit-file.ts";
+import { parseJsonObject } from "../config/jsonc.ts";
 import type { Env } from "../state/paths.ts";
+import { readUserFile } from "../state/read-file.ts";
 import { isObject, type JsonObject } from "../text/values.ts";
-import { parseSettings } from "./json-hook-file.ts";
 
 export function isClientPresent(program: string, configDir: string, env: Env): boolean {
   return existsSync(configDir) || Bun.which(program, { PATH: env.PATH ?? "" }) !== null;
@@ -12,7 +12,7 @@ export function isClientPresent(program: string, configDir: string, env: Env): b
 /** A client's own JSON file. One that is missing or unreadable grants and switches off nothing. */
 export function readClientJson(path: string): JsonObject {
   try {
-    return parseSettings(readUserFile(path) ?? "", { allowsComments: true });
+    return parseJsonObject(readUserFile(path) ?? "", { allowsComments: true });
   } catch {
     return {};
   }

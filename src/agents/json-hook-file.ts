@@ -1,5 +1,5 @@
 import { type JsonPath, removeJson, setJson } from "../config/json-edit.ts";
-import { parseWithComments } from "../config/jsonc.ts";
+import { parseJsonObject } from "../config/jsonc.ts";
 import { isObject, type JsonObject } from "../text/values.ts";
 import { callsOurHook, hookCommand } from "./hook-command.ts";
 import type { HookFile, HookPlan, InstalledHook } from "./settings.ts";
@@ -44,13 +44,6 @@ export function jsonHookFile(format: JsonHookFormat): HookFile {
   };
 }
 
-/** Throws, naming the line, on text that the agent would not accept. An empty file is an empty object. */
-export function parseSettings(text: string, { allowsComments = false } = {}): JsonObject {
-  const json = parseWithComments(text, { strict: !allowsComments });
-  if (!isObject(json)) throw new Error("line 1: expected a JSON object");
-  return json;
-}
-
 function install(original: string, plan: HookPlan, format: JsonHookFormat): string {
   const found = findHooks(original, format);
   // An event that is no longer asked for stays: a custom policy of another project may need it.
@@ -58,7 +51,7 @@ function install(original: string, plan: HookPlan, format: JsonHookFormat): stri
   const events = new Set([...plan.events, ...kept.map((hook) => hook.event)]);
 
   let text = original;
-  const settings = parseSettings(text, format);
+  const settings = parseJsonObject(text, format);
   for (const [key, value] of Object.entries(format.root ?? {})) {
     if (!(key in settings)) text = setJson(text, [key], value);
   }
@@ -89,7 +82,7 @@ function listFor(event: string, { hooks = {} }: JsonObject): unknown[] {
 }
 
 function findHooks(text: string, format: JsonHookFormat): FoundHook[] {
-  const { hooks } = parseSettings(text, format);
+  const { hooks } = parseJsonObject(text, format);
   const found: FoundHook[] = [];
   const visit = (event: string, list: unknown, listPath: JsonPath, matcher?: unknown): void => {
     for (const [index, entry] of Array.isArray(list) ? list.entries() : []) {
@@ -114,7 +107,7 @@ function removeHooks(original: string, hooks: readonly FoundHook[], format: Json
   let text = original;
   // From the last to the first, so that the paths of those still to go hold.
   for (const hook of hooks.toReversed()) {
-    const settings = parseSettings(text, format);
+    const settings = parseJsonObject(text, format);
     let { path } = hook;
     while (path.length > 1 && isAllOfItsParent(settings, path)) path = path.slice(0, -1);
     text = removeJson(text, path);

@@ -1,5 +1,5 @@
 // OpenCode and Pi have no command hooks. Each loads a generated file that hands its events to our binary.
-import { readUserFile } from "../state/edit-file.ts";
+import { readUserFile } from "../state/read-file.ts";
 import { hookCommand } from "./hook-command.ts";
 import type { Diagnosis, HookFile, Installation } from "./settings.ts";
 

@@ -1,11 +1,11 @@
 import { examine } from "../doctor/examine.ts";
-import { workplaceAt } from "../setup/workplace.ts";
+import { currentWorkplace } from "../setup/workplace.ts";
 import { checkLines } from "./check-lines.ts";
 import { counted } from "./layout.ts";
 import { print, printJson, style } from "./output.ts";
 
 export async function runDoctor({ json }: { json?: boolean }): Promise<void> {
-  const report = await examine(workplaceAt(process.cwd(), process.env));
+  const report = await examine(currentWorkplace());
   process.exitCode = report.protected ? 0 : 1;
   if (json) return printJson(report);
 

@@ -1,11 +1,11 @@
 import { confirm, isCancel } from "@clack/prompts";
 import { hasHooks, inspectAgents } from "../setup/hooks.ts";
-import { workplaceAt } from "../setup/workplace.ts";
+import { currentWorkplace } from "../setup/workplace.ts";
 import { CANCELLED, runInstall } from "./policies/install.ts";
 
 /** Offers to install when no agent has the hook. Ctrl+C ends the program. */
 export async function offerInstall(): Promise<void> {
-  const place = workplaceAt(process.cwd(), process.env);
+  const place = currentWorkplace();
   if ((await inspectAgents(place)).some(hasHooks)) return;
   const answer = await confirm({
     message: "No agent is guarded yet. Install the hook now?",

@@ -1,9 +1,10 @@
-import { readFileSync, statSync } from "node:fs";
+import { lstatSync } from "node:fs";
 import type { Problem } from "../engine/problem.ts";
+import { MIB, readUserFile, unlessMissing } from "../state/read-file.ts";
 import { isObject, type JsonObject, messageOf } from "../text/values.ts";
 import type { Scope } from "./scope.ts";
 
-const MAX_CONFIG_BYTES = 1024 * 1024;
+export const MAX_CONFIG_BYTES = MIB;
 
 export interface LlmConfig {
   baseUrl?: string;
@@ -31,8 +32,9 @@ export interface ConfigFile {
 /** Reads one scope's file; undefined when there is none. Never throws. */
 export async function readConfigFile(scope: Scope, path: string): Promise<ConfigFile | undefined> {
   try {
-    const text = readText(path);
-    if (text === undefined) return undefined;
+    if (!unlessMissing(() => lstatSync(path, { throwIfNoEntry: false }))) return undefined;
+    const text = readUserFile(path, MAX_CONFIG_BYTES);
+    if (text === undefined) throw new Error("a link to a file that does not exist");
     const { data, mistakes, broken } = await parseConfig(text);
     return { scope, path, data, broken, problems: mistakes.map((mistake) => problemIn(path, mistake)) };
   } catch (error) {
@@ -52,9 +54,9 @@ export interface ParsedConfig {
 }
 
 /** Throws when `text` is not a JSON object; a wrong value inside it only loses that value. */
-export async function parseConfig(text: string): Promise<ParsedConfig> {
-  const json = await parseJsonc(text);
-  if (!isObject(json)) throw new Error("line 1: expected a JSON object");
+async function parseConfig(text: string): Promise<ParsedConfig> {
+  const json =
+    plainObjectIn(text) ?? (await import("./jsonc.ts")).parseJsonObject(text, { allowsComments: true });
   if (isPlainList(json)) return { data: json, mistakes: [], broken: false };
   const { validateConfig } = await import("./schema.ts");
   return validateConfig(json);
@@ -68,24 +70,12 @@ function isPlainList(json: JsonObject): boolean {
   return Object.keys(rest).length === 0 && isList && names.every((name) => typeof name === "string");
 }
 
-async function parseJsonc(text: string): Promise<unknown> {
+/** Most files are strict JSON, and need no parser to be loaded. */
+function plainObjectIn(text: string): JsonObject | undefined {
   try {
-    return JSON.parse(text);
+    const json: unknown = JSON.parse(text);
+    return isObject(json) ? json : undefined;
   } catch {
-    const { parseWithComments } = await import("./jsonc.ts");
-    return parseWithComments(text);
-  }
-}
-
-function readText(path: string): string | undefined {
-  try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    if (!stats) return undefined;
-    if (!stats.isFile()) throw new Error("not a file");
-    if (stats.size > MAX_CONFIG_BYTES) throw new Error("larger than the limit of 1 MiB");
-    return new TextDecoder().decode(readFileSync(path));
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOTDIR") return undefined;
-    throw error;
+    return undefined;
   }
 }

@@ -1,16 +1,32 @@
-import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { isObject, type JsonObject } from "../text/values.ts";
 
-/** Parses JSON with comments and trailing commas, unless `strict`. A file with no value at all is an empty object. */
-export function parseWithComments(text: string, { strict = false } = {}): unknown {
+/**
+ * Throws, naming the line, unless `text` is a JSON object. `allowsComments` also allows trailing commas.
+ * A file with no value at all is an empty object.
+ */
+export function parseJsonObject(text: string, { allowsComments = false } = {}): JsonObject {
+  const { tree, error } = attempt(text, allowsComments);
+  if (error) {
+    const line = text.slice(0, error.offset).split(/\r\n|\r|\n/).length;
+    const isOnlyLax = !attempt(text, true).error;
+    const mistake = isOnlyLax ? "this file may not have comments or trailing commas" : inWords(error);
+    throw new Error(`line ${line}: not valid JSON (${mistake})`);
+  }
+  // The parser's own `parse` would take a key named __proto__ for the prototype.
+  const json: unknown = tree ? structuredClone(getNodeValue(tree)) : {};
+  if (!isObject(json)) throw new Error("line 1: expected a JSON object");
+  return json;
+}
+
+function attempt(text: string, isLax: boolean): { tree: Node | undefined; error: ParseError | undefined } {
   const errors: ParseError[] = [];
-  const options = { allowTrailingComma: !strict, disallowComments: strict, allowEmptyContent: true };
-  const json: unknown = parse(text, errors, options);
-  const [first] = errors;
-  if (!first) return json === undefined ? {} : json;
+  const options = { allowTrailingComma: isLax, disallowComments: !isLax, allowEmptyContent: true };
+  return { tree: parseTree(text, errors, options), error: errors[0] };
+}
 
-  const line = text.slice(0, first.offset).split("\n").length;
-  const mistake = printParseErrorCode(first.error)
+function inWords({ error }: ParseError): string {
+  return printParseErrorCode(error)
     .replace(/(?<=.)[A-Z]/g, " $&")
     .toLowerCase();
-  throw new Error(`line ${line}: not valid JSON in UTF-8 (${mistake})`);
 }

@@ -8,3 +8,8 @@ export function canonicalName(name: string): string {
 export function isCustomName(name: string): boolean {
   return name.startsWith("custom/") || name.startsWith(".failproofai-");
 }
+
+/** How a file's `policyParams` spells this policy, if it has an entry for it. */
+export function keyFor(name: string, policyParams: object = {}): string | undefined {
+  return Object.keys(policyParams).find((key) => canonicalName(key) === name);
+}

@@ -42,7 +42,7 @@ export const CONFIG_FIELDS: Record<keyof ConfigData | "$schema", Field> = {
 const SETTINGS_OBJECT: Field = { schema: CONFIG_FIELDS.policyParams.schema, expected: "an object" };
 
 const MODE_FIELD: Field = {
-  schema: () => z.pipe(z.string().check(z.toLowerCase()), z.enum(MODES)),
+  schema: () => z.pipe(z.string().check(z.trim(), z.toLowerCase()), z.enum(MODES)),
   expected: '"enforce", "ask" or "observe"',
 };
 

@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { lstatSync, type Stats, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Problem } from "../engine/problem.ts";
 import { dataDir } from "../state/paths.ts";
@@ -17,11 +17,20 @@ export function policiesDir(base: string): string {
   return join(dataDir(base), "policies");
 }
 
+/** What a command needs in order to act on this scope. */
+export function scopeFlag(scope: Scope = "user"): string {
+  return scope === "user" ? "" : ` --scope ${scope}`;
+}
+
 /** The nearest folder at or above `start`, stopping below home, that holds this user's config or policies. */
 export function findConfigRoot(start: string, home: string, problems: Problem[] = []): string | undefined {
+  const passed: string[] = [];
   for (let dir = start; dir !== home; dir = dirname(dir)) {
+    passed.push(dir);
     const owners = ownersOfConfigIn(dir);
     if (owners.length > 0) {
+      // Through a link, home has another name. Asked only now, because most searches find nothing.
+      if (passed.some((folder) => isSameFolder(folder, home))) return undefined;
       const user = process.getuid?.();
       if (user === undefined || owners.every((owner) => owner === user)) return dir;
       const file = dataDir(dir);
@@ -32,17 +41,23 @@ export function findConfigRoot(start: string, home: string, problems: Problem[] 
   return undefined;
 }
 
-function ownersOfConfigIn(dir: string): number[] {
-  const folderOwner = ownerOf(dataDir(dir));
-  if (folderOwner === undefined) return [];
-  const contents = [configPath("project", dir), configPath("local", dir), policiesDir(dir)];
-  const owners = contents.flatMap((path) => ownerOf(path) ?? []);
-  return owners.length > 0 ? [folderOwner, ...owners] : [];
+export function isSameFolder(first: string, second: string): boolean {
+  const [a, b] = [statsOf(first), statsOf(second)];
+  return first === second || (a !== undefined && a.ino === b?.ino && a.dev === b.dev);
 }
 
-function ownerOf(path: string): number | undefined {
+function ownersOfConfigIn(dir: string): number[] {
+  const folder = statsOf(dataDir(dir));
+  if (!folder) return [];
+  const contents = [configPath("project", dir), configPath("local", dir), policiesDir(dir)];
+  // A link that leads nowhere counts, so that the user is told about it.
+  const owners = contents.flatMap((path) => (statsOf(path) ?? statsOf(path, lstatSync))?.uid ?? []);
+  return owners.length > 0 ? [folder.uid, ...owners] : [];
+}
+
+function statsOf(path: string, stat = statSync): Stats | undefined {
   try {
-    return statSync(path, { throwIfNoEntry: false })?.uid;
+    return stat(path, { throwIfNoEntry: false });
   } catch {
     return undefined;
   }

@@ -2,11 +2,10 @@ import { dirname } from "node:path";
 import { PROGRAM_NAME } from "../agents/hook-command.ts";
 import type { Agent } from "../agents/registry.ts";
 import type { Diagnosis, Installation, Workplace } from "../agents/settings.ts";
-import type { Scope } from "../config/scope.ts";
-import { scopeOption } from "../setup/enable.ts";
+import { type Scope, scopeFlag } from "../config/scope.ts";
 import { type AgentStatus, eventsToRegister, hasHooks, inspectAgents } from "../setup/hooks.ts";
 import type { PolicyState } from "../setup/states.ts";
-import { readUserFile } from "../state/edit-file.ts";
+import { readUserFile } from "../state/read-file.ts";
 import { about, type Check } from "./check.ts";
 import { type ProbeResult, probeHooks } from "./probe.ts";
 
@@ -167,5 +166,5 @@ function missingEvents(
 }
 
 function installCommand(agent: Agent, scope: Scope): string {
-  return `failproofai policies --install --cli ${agent.id}${scopeOption(scope)}`;
+  return `failproofai policies --install --cli ${agent.id}${scopeFlag(scope)}`;
 }

@@ -1,7 +1,7 @@
 import { dirname, parse } from "node:path";
 import { builtinPolicies } from "../../policies/catalog.ts";
 import { activate } from "../config/activate.ts";
-import type { Scope } from "../config/scope.ts";
+import { scopeFlag } from "../config/scope.ts";
 import { evaluate, type Finding, isEnforcedDeny } from "../engine/evaluate.ts";
 import { isBeforeTool } from "../engine/event.ts";
 import type { ActivePolicy } from "../engine/policy.ts";
@@ -49,10 +49,6 @@ export async function exceptionsTo(finding: Finding, judgement: Judgement): Prom
   if (canAsk) exceptions.push({ description: "Ask instead", command: set("mode", "ask") });
   if (!builtin?.essential) exceptions.push({ description: "Only log it", command: set("mode", "observe") });
   return exceptions;
-}
-
-function scopeFlag(scope: Scope | undefined): string {
-  return scope && scope !== "user" ? ` --scope ${scope}` : "";
 }
 
 /** The least that the policy's allowlist needs for this call to pass, found by trying it on the policy. */

@@ -20,3 +20,7 @@ export function combine(...changes: Change[]): Change {
     notes: [...new Set(changes.flatMap((change) => change.notes))],
   };
 }
+
+export function withNotes(change: Change, notes: string[]): Change {
+  return combine(change, { files: [], notes });
+}

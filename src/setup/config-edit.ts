@@ -1,5 +1,6 @@
-import { parseSettings } from "../agents/json-hook-file.ts";
 import type { Workplace } from "../agents/settings.ts";
+import { MAX_CONFIG_BYTES } from "../config/file.ts";
+import { parseJsonObject } from "../config/jsonc.ts";
 import type { Scope } from "../config/scope.ts";
 import { editFile } from "../state/edit-file.ts";
 import type { JsonObject } from "../text/values.ts";
@@ -13,11 +14,13 @@ export type ConfigEdit = (text: string, json: JsonObject) => string;
 /** Edits one scope's config. A file that does not parse is left alone, and none is created for no change. */
 export function editConfig(scope: Scope, place: Workplace, edit: ConfigEdit): Change {
   const path = configPathAt(scope, place);
-  const changed = editFile(
-    path,
-    (text) => edit(text ?? "", parseSettings(text ?? "", { allowsComments: true })) || text,
-    // These two may come to hold an API key.
-    { isPrivate: scope !== "project" },
-  );
+  const editText = (text: string | undefined) => {
+    const edited = edit(text ?? "", parseJsonObject(text ?? "", { allowsComments: true }));
+    // The hook would no longer read it.
+    if (Buffer.byteLength(edited) > MAX_CONFIG_BYTES) throw new Error("it would be over the limit of 1 MiB");
+    return edited || text;
+  };
+  // The other two may come to hold an API key.
+  const changed = editFile(path, editText, { isPrivate: scope !== "project" });
   return { files: [{ path, changed }], notes: scope === "local" ? keepOutOfGit(path, place.env) : [] };
 }

@@ -3,8 +3,8 @@ import type { ConfigFile } from "../config/file.ts";
 import { removeJson, setJson } from "../config/json-edit.ts";
 import type { Config } from "../config/load.ts";
 import { canonicalName } from "../config/names.ts";
-import type { Scope } from "../config/scope.ts";
-import { type Change, combine } from "./change.ts";
+import { type Scope, scopeFlag } from "../config/scope.ts";
+import { type Change, withNotes } from "./change.ts";
 import { editConfig } from "./config-edit.ts";
 import { inspectAgents } from "./hooks.ts";
 import { builtinNames, defaultNames } from "./names.ts";
@@ -41,20 +41,16 @@ export async function switchPolicies(scope: Scope, place: Workplace, switches: S
     notes.push(
       keepsOthers
         ? `The other ${others.length} default policies were in force, so they are in the list too.`
-        : `A list replaces the default policies, so the other ${others.length} are off. To add them, run: failproofai policies --install${scopeOption(scope)}`,
+        : `A list replaces the default policies, so the other ${others.length} are off. To add them, run: failproofai policies --install${scopeFlag(scope)}`,
     );
   }
-  return combine(saved, { files: [], notes });
+  return withNotes(saved, notes);
 }
 
 /** The built-ins that this scope switches on, counting the defaults while they stand in for its list. */
 export function enabledIn(scope: Scope, config: Config): string[] {
   const list = config.files.find((file) => file.scope === scope)?.data.enabledPolicies;
   return list?.map(canonicalName) ?? (defaultsApply(scope, config) ? defaultNames() : []);
-}
-
-export function scopeOption(scope: Scope): string {
-  return scope === "user" ? "" : ` --scope ${scope}`;
 }
 
 /** For the user scope this project's lists do not count: the defaults still apply in every other folder. */

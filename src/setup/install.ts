@@ -5,6 +5,7 @@ import type { Policy } from "../engine/policy.ts";
 import { UsageError } from "../text/usage-error.ts";
 import { type Change, combine } from "./change.ts";
 import { checkCustomFile, customPoliciesAt } from "./custom.ts";
+import { setCustomPath } from "./custom-path.ts";
 import { switchPolicies } from "./enable.ts";
 import { keepOutOfGit } from "./git-exclude.ts";
 import {
@@ -16,7 +17,6 @@ import {
   prepareHooks,
 } from "./hooks.ts";
 import { builtinNames } from "./names.ts";
-import { setCustomPath } from "./params.ts";
 import { configAt, requireScope } from "./workplace.ts";
 
 export interface InstallRequest {

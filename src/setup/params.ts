@@ -1,19 +1,17 @@
-import { isAbsolute, relative, resolve } from "node:path";
 import type { Workplace } from "../agents/settings.ts";
 import { removeJson, setJson } from "../config/json-edit.ts";
 import type { Config } from "../config/load.ts";
-import { canonicalName, isCustomName } from "../config/names.ts";
+import { isCustomName, keyFor } from "../config/names.ts";
 import { type Field, settingFields } from "../config/schema.ts";
-import type { Scope } from "../config/scope.ts";
+import { type Scope, scopeFlag } from "../config/scope.ts";
 import type { LabelledPattern } from "../engine/params.ts";
 import type { Policy } from "../engine/policy.ts";
 import { didYouMean } from "../text/nearest.ts";
 import { UsageError } from "../text/usage-error.ts";
 import { isObject, type JsonObject, messageOf } from "../text/values.ts";
-import { type Change, combine } from "./change.ts";
+import { type Change, withNotes } from "./change.ts";
 import { editConfig } from "./config-edit.ts";
-import { scopeOption } from "./enable.ts";
-import { configAt, configPathAt } from "./workplace.ts";
+import { configAt } from "./workplace.ts";
 
 export type Tunable = Pick<Policy, "name" | "params">;
 
@@ -30,7 +28,7 @@ export async function tunePolicy(
   }));
   const saved = editConfig(scope, place, (original, { policyParams = {} }) => {
     if (!isObject(policyParams)) throw new Error('"policyParams" must be an object');
-    const name = Object.keys(policyParams).find((key) => canonicalName(key) === policy.name) ?? policy.name;
+    const name = keyFor(policy.name, policyParams) ?? policy.name;
     const current = policyParams[name] ?? {};
     if (!isObject(current)) throw new Error(`"policyParams.${name}" must be an object`);
 
@@ -44,7 +42,7 @@ export async function tunePolicy(
     const isEmptied = Object.values({ ...current, ...values }).every((value) => value === undefined);
     return isEmptied ? removeJson(text, ["policyParams", name]) : text;
   });
-  return combine(saved, { files: [], notes: tuningNotes(scope, policy.name, await configAt(place)) });
+  return withNotes(saved, tuningNotes(scope, policy.name, await configAt(place)));
 }
 
 /** The rule for one of a policy's settings. Throws when it has no such setting. */
@@ -55,24 +53,6 @@ export function settingField(policy: Tunable, key: string): Field {
   throw new UsageError(
     `${policy.name} has no setting "${key}".${didYouMean(key, keys)} Its settings are: ${keys.join(", ")}.`,
   );
-}
-
-/** Sets `customPoliciesPath` to an absolute `file`, or without one removes it. */
-export async function setCustomPath(scope: Scope, place: Workplace, file?: string): Promise<Change> {
-  const value = file && scope === "project" ? portable(file, place) : file;
-  const saved = editConfig(scope, place, (text) =>
-    value ? setJson(text, ["customPoliciesPath"], value) : removeJson(text, ["customPoliciesPath"]),
-  );
-  const inForce = (await configAt(place)).customPoliciesPath;
-  if (!inForce || inForce.value === file) return saved;
-  const note = `The custom file in force here is ${inForce.value}, which the ${inForce.scope} scope names.`;
-  return combine(saved, { files: [], notes: [note] });
-}
-
-/** A committed file must work in every clone, wherever it lies. */
-function portable(file: string, place: Workplace): string {
-  const fromRoot = relative(resolve(configPathAt("project", place), "../.."), file);
-  return fromRoot.startsWith("../") || isAbsolute(fromRoot) ? file : `./${fromRoot}`;
 }
 
 function checkedValue(policy: Tunable, key: string, value: unknown): unknown {
@@ -93,9 +73,7 @@ function checkedValue(policy: Tunable, key: string, value: unknown): unknown {
 }
 
 function tuningNotes(scope: Scope, name: string, config: Config): string[] {
-  const tuning = config.files.filter(({ data }) =>
-    Object.keys(data.policyParams ?? {}).some((key) => canonicalName(key) === name),
-  );
+  const tuning = config.files.filter(({ data }) => keyFor(name, data.policyParams));
   const [winner, ...hidden] = tuning.map((file) => file.scope);
   const notes: string[] = [];
   if (winner && hidden.length > 0) {
@@ -105,7 +83,7 @@ function tuningNotes(scope: Scope, name: string, config: Config): string[] {
   }
   if (!isCustomName(name) && !config.enabled.has(name)) {
     notes.push(
-      `${name} is off. To switch it on, run: failproofai policies --install ${name}${scopeOption(scope)}`,
+      `${name} is off. To switch it on, run: failproofai policies --install ${name}${scopeFlag(scope)}`,
     );
   }
   return notes;

@@ -1,9 +1,9 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { builtinPolicies } from "../../policies/catalog.ts";
 import type { Workplace } from "../agents/settings.ts";
 import { type Config, loadConfig } from "../config/load.ts";
-import { configPath, findConfigRoot, SCOPES, type Scope } from "../config/scope.ts";
+import { configPath, findConfigRoot, isSameFolder, SCOPES, type Scope } from "../config/scope.ts";
 import { type Env, homeOf, NO_HOME } from "../state/paths.ts";
 import { UsageError } from "../text/usage-error.ts";
 
@@ -14,6 +14,10 @@ export function workplaceAt(cwd: string, env: Env): Workplace {
     if (dir === configRoot || existsSync(join(dir, ".git"))) return { env, cwd, project: dir };
   }
   return { env, cwd, project: cwd };
+}
+
+export function currentWorkplace(): Workplace {
+  return workplaceAt(process.cwd(), process.env);
 }
 
 export function configAt({ cwd, env }: Workplace): Promise<Config> {
@@ -30,8 +34,7 @@ export function configPathAt(scope: Scope, place: Workplace): string {
   requireScope(scope, place);
   const home = homeOf(place.env);
   if (scope === "user") return configPath(scope, home);
-  const root = findConfigRoot(place.cwd, home);
-  return configPath(scope, root && !isHome(root, place.env) ? root : place.project);
+  return configPath(scope, findConfigRoot(place.cwd, home) ?? place.project);
 }
 
 export function requireScope(scope: Scope, place: Workplace): void {
@@ -46,6 +49,5 @@ export function requireScope(scope: Scope, place: Workplace): void {
 }
 
 function isHome(dir: string, env: Env): boolean {
-  const home = homeOf(env);
-  return dir === home || (existsSync(home) && dir === realpathSync(home));
+  return isSameFolder(dir, homeOf(env));
 }

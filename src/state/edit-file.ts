@@ -9,30 +9,22 @@ import {
   mkdirSync,
   openSync,
   readdirSync,
-  readFileSync,
   readlinkSync,
   realpathSync,
   renameSync,
   rmSync,
-  type Stats,
   statSync,
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { messageOf } from "../text/values.ts";
+import { BOM, readUserFile, readWithBom, withoutBom } from "./read-file.ts";
 
-const BOM = "\ufeff";
-const MAX_FILE_BYTES = 8 * 1024 * 1024;
 /** No save takes this long, so an older draft is abandoned even if its process id is in use again. */
 const ABANDONED_AFTER_MS = 10_000;
 
 /** From a file's text to its new text; undefined stands for no file. It may be called more than once. */
 export type Edit = (text: string | undefined) => string | undefined;
-
-/** The text of a file that the user edits, without its BOM; undefined when there is none. */
-export function readUserFile(path: string): string | undefined {
-  return withoutBom(read(path));
-}
 
 /** Whether `edit` would change the file. Throws, naming the file, when it cannot be read or is read-only. */
 export function wouldChange(path: string, edit: Edit): boolean {
@@ -55,7 +47,7 @@ export function editFile(path: string, edit: Edit, { isPrivate = false } = {}): 
     mkdirSync(dirname(target), { recursive: true, mode: isPrivate ? 0o700 : 0o777 });
     const draft = takeTurn(target, isPrivate ? 0o600 : 0o666);
     try {
-      const before = read(target);
+      const before = readWithBom(target);
       const after = edit(withoutBom(before));
       if (after === undefined) rmSync(path, { force: true });
       else {
@@ -118,32 +110,6 @@ function copyPermissions(source: string, file: number): void {
 function followLinks(path: string): string {
   if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
   return followLinks(resolve(realpathSync(dirname(path)), readlinkSync(path)));
-}
-
-function read(path: string): string | undefined {
-  const stats = statIfThere(path);
-  if (!stats) return undefined;
-  if (!stats.isFile()) throw new Error("not a file");
-  if (stats.size > MAX_FILE_BYTES) throw new Error("larger than the limit of 8 MiB");
-  const bytes = readFileSync(path);
-  try {
-    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    throw new Error("not text in UTF-8");
-  }
-}
-
-function statIfThere(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOTDIR") return undefined;
-    throw error;
-  }
-}
-
-function withoutBom(text: string | undefined): string | undefined {
-  return text?.startsWith(BOM) ? text.slice(1) : text;
 }
 
 function naming<Result>(path: string, action: () => Result): Result {

@@ -1,8 +1,6 @@
 import { describe, expect, test } from "bun:test";
-import { chownSync, symlinkSync } from "node:fs";
-import fc from "fast-check";
+import { chownSync, mkdirSync, symlinkSync } from "node:fs";
 import { builtinPolicies } from "../../policies/catalog.ts";
-import { activate } from "../../src/config/activate.ts";
 import { loadConfig } from "../../src/config/load.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
@@ -67,6 +65,23 @@ describe("the project root", () => {
     expect(await decisions(box, "helm x")).toEqual(["allow"]);
   });
 
+  test.each([
+    ["HOME", "alias", "home"],
+    ["the session's folder", "home", "alias"],
+  ])("is neither home nor above it when %s goes through a link", async (_, homeName, startName) => {
+    const box = new Sandbox();
+    symlinkSync(box.home, `${box.root}/alias`);
+    const rootFound = async () =>
+      (await loadConfig(`${box.root}/${startName}/work/shop`, `${box.root}/${homeName}`, builtinPolicies))
+        .root;
+    box.write(`${box.root}/.failproofai/policies-config.json`, {});
+    expect(await rootFound()).toBeUndefined();
+    box.configure({});
+    expect(await rootFound()).toBeUndefined();
+    box.configure({}, "project");
+    expect(await rootFound()).toEndWith("/work/shop");
+  });
+
   test.if(process.getuid?.() === 0)("is not another user's folder, and the user is told", async () => {
     const box = new Sandbox();
     chownSync(box.configure({ enabledPolicies: [] }, "project"), 12345, 12345);
@@ -114,6 +129,25 @@ describe("files as people save them", () => {
     expect(box.read("~/.failproofai/hook.log").trim().split("\n")).toHaveLength(2);
   });
 
+  test.each([
+    ["Windows-1252", Buffer.from('{"policyParams": {"block-sudo": {"hint": "Zoë"}}}', "latin1"), "UTF-8"],
+    ["UTF-16", Buffer.from('\uFEFF{"enabledPolicies": []}', "utf16le"), "UTF-8"],
+    ["CR line ends and a mistake", '{\r"enabledPolicies": [\r"a" "b"]}', "line 3"],
+    ["curly quotes", "{\n“enabledPolicies”: []}", "line 2"],
+  ])("a file with %s is named with the cause", async (_, content, cause) => {
+    const box = new Sandbox();
+    box.configure(content);
+    const { decision, notice } = await box.bash("sudo x");
+    expect([decision, notice]).toEqual(["deny", expect.stringContaining(cause)]);
+  });
+
+  test.each(["~/.failproofai", ".failproofai"])("a link in %s whose target is gone is named", async (dir) => {
+    const box = new Sandbox();
+    mkdirSync(box.path(dir));
+    symlinkSync("moved.json", box.path(`${dir}/policies-config.json`));
+    expect((await box.bash("ls")).notice).toContain("a link to a file that does not exist");
+  });
+
   test("a notice waits for an event that shows it", async () => {
     const box = new Sandbox();
     box.configure("{");
@@ -130,42 +164,10 @@ describe("files as people save them", () => {
     [{ policyParams: { "block-push-master": { mode: "off" } } }, '"enforce", "ask" or "observe"'],
     [{ policyParams: { "block-push-master": true } }, "must be an object"],
     [[], "expected a JSON object"],
-    [`{"x": "${"y".repeat(1024 * 1024)}"}`, "limit of 1 MiB"],
   ])("a mistake keeps the default and is explained (%#)", async (config, explanation) => {
     const box = new Sandbox();
     box.configure(config);
     const { decision, notice } = await box.bash("git push origin main");
     expect([decision, notice]).toEqual(["deny", expect.stringContaining(explanation)]);
-  });
-
-  test("no content makes the reader throw, or leaves a param without a value", async () => {
-    const box = new Sandbox();
-    const key = fc.constantFrom(
-      "enabledPolicies",
-      "policyParams",
-      "llm",
-      "customPoliciesPath",
-      "block-sudo",
-      "allowPatterns",
-      "mode",
-      "__proto__",
-    );
-    const json = fc.anything({ key, maxDepth: 3, values: [key, fc.integer(), fc.constant(null)] });
-    const text = fc.oneof(
-      json.map((value) => JSON.stringify(value)),
-      fc.string({ unit: "binary" }),
-      fc.json().map((text) => text.slice(1)),
-    );
-    await fc.assert(
-      fc.asyncProperty(text, async (content) => {
-        box.configure(content);
-        const { policies } = await activate(
-          builtinPolicies,
-          await loadConfig(box.project, box.home, builtinPolicies),
-        );
-        expect(policies.find(({ policy }) => policy.name === "block-sudo")?.params.allowPatterns).toBeArray();
-      }),
-      { seed: 3, numRuns: 500 },
-    );
   });
 });

@@ -213,7 +213,12 @@ describe("the user's files", () => {
 
   test.each([
     [SETTINGS, '{\n"model": }', "line 2"],
-    [SETTINGS, "{\n\n// Claude Code rejects this\n}", "line 3"],
+    [
+      SETTINGS,
+      "{\n\n// Claude Code rejects this\n}",
+      "line 3: not valid JSON (this file may not have comments",
+    ],
+    [SETTINGS, '{"model": "opus",}', "trailing commas"],
     [SETTINGS, "[]", "JSON object"],
     [SETTINGS, '{"hooks": []}', '"hooks" must be an object'],
     [SETTINGS, '{"hooks": {"Stop": {}}}', '"hooks.Stop" must be a list'],

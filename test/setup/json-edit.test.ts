@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { hookCommand, parseHookCommand } from "../../src/agents/hook-command.ts";
 import { removeJson, setJson } from "../../src/config/json-edit.ts";
-import { parseWithComments } from "../../src/config/jsonc.ts";
+import { parseJsonObject } from "../../src/config/jsonc.ts";
 
 const seeded = { seed: 7, numRuns: 400 };
 const key = fc.constantFrom("a", "b", "c", 'q"uote', "日本");
@@ -65,7 +65,7 @@ test("adding to untidy JSONC gives the right value and keeps every comment", () 
       const name = Array.isArray(node) ? node.length : "new";
       node[name] = added;
       const edited = setJson(text, [...path, name], added);
-      expect(parseWithComments(edited)).toEqual(expected);
+      expect(parseJsonObject(edited, { allowsComments: true })).toEqual(expected);
       expect(commentsIn(edited)).toEqual(commentsIn(text));
     },
   );
@@ -82,7 +82,7 @@ test("removing from untidy JSONC gives the right value and keeps the comments ar
     if (Array.isArray(parent)) parent.splice(path.at(-1), 1);
     else delete parent[path.at(-1)];
     const edited = removeJson(text, path);
-    expect(parseWithComments(edited)).toEqual(expected);
+    expect(parseJsonObject(edited, { allowsComments: true })).toEqual(expected);
     if (!isContainer(node)) expect(commentsIn(edited)).toEqual(commentsIn(text));
   });
   fc.assert(property, seeded);

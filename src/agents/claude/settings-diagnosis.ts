@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { readUserFile } from "../../state/edit-file.ts";
+import { parseJsonObject } from "../../config/jsonc.ts";
+import { readUserFile } from "../../state/read-file.ts";
 import { isObject, type JsonObject } from "../../text/values.ts";
-import { parseSettings } from "../json-hook-file.ts";
 import type { Diagnosis, Installation, Workplace } from "../settings.ts";
 import { MANAGED_SETTINGS } from "./locations.ts";
 import { rejectedSettings } from "./settings-schema.ts";
@@ -78,7 +78,7 @@ function isSet(value: unknown): boolean {
 /** A file that cannot be read sets nothing, for Claude Code as for us. */
 function settingsIn(path: string): JsonObject {
   try {
-    return parseSettings(readUserFile(path) ?? "");
+    return parseJsonObject(readUserFile(path) ?? "");
   } catch {
     return {};
   }

@@ -1,6 +1,6 @@
 // Codex skips a hook that the user has not trusted, and `codex exec` says nothing about it.
 import { join } from "node:path";
-import { readUserFile } from "../../state/edit-file.ts";
+import { readUserFile } from "../../state/read-file.ts";
 import { messageOf } from "../../text/values.ts";
 import { readClientJson, valueAt } from "../client-files.ts";
 import { byteOrderMarkIn, projectHooksSkipped } from "../diagnoses.ts";

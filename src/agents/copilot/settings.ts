@@ -1,8 +1,9 @@
 import { join } from "node:path";
+import { parseJsonObject } from "../../config/jsonc.ts";
 import { isWithin } from "../../shell/paths.ts";
 import { isClientPresent, readClientJson, realFolder } from "../client-files.ts";
 import { byteOrderMarkIn, pathsInUse, projectHooksSkipped } from "../diagnoses.ts";
-import { jsonHookFile, parseSettings } from "../json-hook-file.ts";
+import { jsonHookFile } from "../json-hook-file.ts";
 import { probeAs } from "../probe.ts";
 import type { AgentSettings, Diagnosis, Installation, Workplace } from "../settings.ts";
 import { copilotDir, copilotProjectSettings } from "./locations.ts";
@@ -33,7 +34,7 @@ export const copilotSettings: AgentSettings = {
   uninstall(text) {
     const rest = hookFile.uninstall(text);
     // The file is ours, unless the user has added to it.
-    return Object.keys(parseSettings(rest ?? "")).every((key) => key === "version") ? undefined : rest;
+    return Object.keys(parseJsonObject(rest ?? "")).every((key) => key === "version") ? undefined : rest;
   },
   path(scope, { env, project }) {
     if (scope === "local") return undefined;

@@ -2,12 +2,12 @@ import { dirname } from "node:path";
 import { NAME_PREFIXES } from "../../custom/load.ts";
 import { writeScaffold } from "../../custom/scaffold.ts";
 import { hasHooks, inspectAgents } from "../../setup/hooks.ts";
-import { configPathAt, workplaceAt } from "../../setup/workplace.ts";
+import { configPathAt, currentWorkplace } from "../../setup/workplace.ts";
 import { withTilde, wrap } from "../layout.ts";
 import { print, style } from "../output.ts";
 
 export async function runNew(typedName: string, scope: "project" | "user"): Promise<void> {
-  const place = workplaceAt(process.cwd(), process.env);
+  const place = currentWorkplace();
   const base = dirname(dirname(configPathAt(scope, place)));
   const { name, policyFile, declarationsFile } = writeScaffold(base, typedName);
   const isInstalled = (await inspectAgents(place)).some(hasHooks);

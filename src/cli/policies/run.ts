@@ -1,5 +1,5 @@
 import type { Scope } from "../../config/scope.ts";
-import { workplaceAt } from "../../setup/workplace.ts";
+import { currentWorkplace } from "../../setup/workplace.ts";
 import { didYouMean } from "../../text/nearest.ts";
 import { UsageError } from "../../text/usage-error.ts";
 
@@ -16,7 +16,7 @@ export interface PoliciesOptions {
 }
 
 export async function runPolicies(words: string[], options: PoliciesOptions): Promise<void> {
-  const place = workplaceAt(process.cwd(), process.env);
+  const place = currentWorkplace();
   const { scope = "user", custom, beta } = options;
   const { agents, strayNames } = splitAgents(options.cli);
   const names = [...words.flatMap(splitCommas), ...strayNames];

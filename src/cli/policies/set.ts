@@ -2,13 +2,13 @@ import type { Scope } from "../../config/scope.ts";
 import type { ParamType } from "../../engine/params.ts";
 import { findPolicy } from "../../setup/find-policy.ts";
 import { settingField, tunePolicy } from "../../setup/params.ts";
-import { configAt, workplaceAt } from "../../setup/workplace.ts";
+import { configAt, currentWorkplace } from "../../setup/workplace.ts";
 import { UsageError } from "../../text/usage-error.ts";
 import { print } from "../output.ts";
 import { configLines, noteLines } from "./report.ts";
 
 export async function runSet(name: string, key: string, words: string[], scope: Scope): Promise<void> {
-  const place = workplaceAt(process.cwd(), process.env);
+  const place = currentWorkplace();
   const policy = await findPolicy(name, await configAt(place), place.env);
   settingField(policy, key);
   const value = parseValue(words, policy.params?.[key]?.type ?? "string");
@@ -21,7 +21,7 @@ export async function runSet(name: string, key: string, words: string[], scope: 
 }
 
 export async function runUnset(name: string, key: string, scope: Scope): Promise<void> {
-  const place = workplaceAt(process.cwd(), process.env);
+  const place = currentWorkplace();
   const config = await configAt(place);
   const policy = await findPolicy(name, config, place.env);
   // A misspelt key that is in the file can be taken out too.

@@ -3,7 +3,7 @@ import { exampleCall } from "../../engine/example.ts";
 import type { Example } from "../../engine/policy.ts";
 import { findPolicy } from "../../setup/find-policy.ts";
 import { type ParamState, type PolicyState, stateOf } from "../../setup/states.ts";
-import { configAt, workplaceAt } from "../../setup/workplace.ts";
+import { configAt, currentWorkplace } from "../../setup/workplace.ts";
 import { clip } from "../../text/values.ts";
 import { table, withTilde, wrap } from "../layout.ts";
 import { oneLine, print, printJson, style } from "../output.ts";
@@ -12,7 +12,7 @@ const MAX_EXAMPLES = 8;
 const MAX_EXAMPLE_LENGTH = 160;
 
 export async function runShow(name: string, { json }: { json?: boolean }): Promise<void> {
-  const config = await configAt(workplaceAt(process.cwd(), process.env));
+  const config = await configAt(currentWorkplace());
   const policy = await findPolicy(name, config, process.env);
   const { policies, problems } = await activate([policy], config);
   const [state] = policies.map((active) => stateOf(active, config)) as [PolicyState];

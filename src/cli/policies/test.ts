@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { type ExampleResult, type Trial, tryCustomFiles } from "../../custom/trial.ts";
-import { configAt, workplaceAt } from "../../setup/workplace.ts";
+import { configAt, currentWorkplace } from "../../setup/workplace.ts";
 import { clip } from "../../text/values.ts";
 import { checkLines } from "../check-lines.ts";
 import { counted, withTilde, wrap } from "../layout.ts";
@@ -9,7 +9,7 @@ import { oneLine, print, printJson, style } from "../output.ts";
 const MAX_EXAMPLE_LENGTH = 200;
 
 export async function runTest(files: string[], { json }: { json?: boolean }): Promise<void> {
-  const config = await configAt(workplaceAt(process.cwd(), process.env));
+  const config = await configAt(currentWorkplace());
   const paths = files.map((file) => resolve(file));
   const report = await tryCustomFiles(paths, config, process.env);
   if (!report.ok) process.exitCode = 1;

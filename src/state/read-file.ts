@@ -1,0 +1,37 @@
+import { readFileSync, statSync } from "node:fs";
+
+export const MIB = 1024 * 1024;
+export const BOM = "\ufeff";
+
+/** The text of a file that the user edits, without its BOM; undefined when there is none. Throws, saying why. */
+export function readUserFile(path: string, maxBytes?: number): string | undefined {
+  return withoutBom(readWithBom(path, maxBytes));
+}
+
+export function readWithBom(path: string, maxBytes = 8 * MIB): string | undefined {
+  const stats = unlessMissing(() => statSync(path, { throwIfNoEntry: false }));
+  if (!stats) return undefined;
+  if (!stats.isFile()) throw new Error("not a file");
+  if (stats.size > maxBytes) throw new Error(`larger than the limit of ${maxBytes / MIB} MiB`);
+  const bytes = readFileSync(path);
+  try {
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    throw new Error("not saved as UTF-8");
+  }
+}
+
+export function withoutBom(text: string | undefined): string | undefined {
+  return text?.startsWith(BOM) ? text.slice(1) : text;
+}
+
+/** Undefined when the path that `read` looks at does not exist. */
+export function unlessMissing<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === "ENOENT" || code === "ENOTDIR") return undefined;
+    throw error;
+  }
+}
