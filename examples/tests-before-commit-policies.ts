@@ -6,8 +6,7 @@ import { join } from "node:path";
 import { allow, type Command, customPolicies, deny, gitCalls } from "failproofai";
 
 function isTestRun(command: Command, testCommands: readonly string[]): boolean {
-  // A pipe or an `&` hides the exit code.
-  if (command.helpOnly || command.background || command.pipedTo.length > 0) return false;
+  if (command.helpOnly || command.background) return false;
   const words = [command.program, ...command.args.map((arg) => arg.value)];
   return testCommands.some((test) => test.split(" ").every((word, index) => word === words[index]));
 }
@@ -15,7 +14,8 @@ function isTestRun(command: Command, testCommands: readonly string[]): boolean {
 customPolicies.add({
   name: "require-tests-before-commit",
   description: "The tests must pass between the last change and a commit.",
-  // Claude Code sends PostToolUse only for a call that succeeded.
+  // Claude Code sends PostToolUse only for a call that succeeded. The other agents send it after a failed
+  // command too, so there this shows only that the tests were run.
   match: { events: ["PreToolUse", "PostToolUse"], tools: ["Bash", "Edit", "Write"] },
   params: {
     testCommands: {
@@ -23,12 +23,14 @@ customPolicies.add({
       default: ["npm test", "npm run test", "pytest", "go test", "cargo test"],
     },
   },
-  fn({ eventType, commands, files, projectRoot, session, params }) {
+  fn({ eventType, commands, files, projectRoot, session, toolInput, params }) {
     const stamp = join(tmpdir(), `tests-passed-${Bun.hash(`${projectRoot} ${session.sessionId}`)}`);
     const isInProject = (path = projectRoot) => `${path}/`.startsWith(`${projectRoot}/`);
-    const runsTests = commands.some((command) => isTestRun(command, params.testCommands));
 
     if (eventType === "PostToolUse") {
+      // The call's exit code is that of its last command, so `npm test | tail` and `npm test || true` show nothing.
+      const last = commands.at(-1);
+      const runsTests = last && isTestRun(last, params.testCommands) && !toolInput?.run_in_background;
       const changesProject = files.some(
         ({ action, path }) => (action === "write" || action === "delete") && isInProject(path),
       );

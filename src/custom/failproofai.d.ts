@@ -4,7 +4,7 @@
 declare module "failproofai" {
   export const customPolicies: {
     /** Adds a policy. Call it while the file loads. */
-    add<const Specs extends ParamSpecs = Record<never, never>>(policy: CustomHook<Specs>): void;
+    add<const Specs extends ParamSpecs = Record<never, never>>(policy: CustomPolicy<Specs>): void;
   };
 
   /** Lets the call through. A message is passed on to the agent. */
@@ -24,15 +24,17 @@ declare module "failproofai" {
   /** The OpenAI-compatible endpoint that the `llm` config or the `FAILPROOFAI_LLM_*` variables name. */
   export const llm: Llm;
 
-  /** The policies that the file being loaded has added so far. */
-  export function getCustomHooks(): CustomHook[];
-  /** Takes back the policies that the file being loaded has added so far. */
+  /** For files written for the original: the policies that the file being loaded has added so far. */
+  export function getCustomHooks(): CustomPolicy[];
+  /** For files written for the original: takes back the policies that the file being loaded has added so far. */
   export function clearCustomHooks(): void;
+  /** The original's name for `CustomPolicy`. */
+  export type CustomHook = CustomPolicy;
 
   const failproofai: Omit<typeof import("failproofai"), "default">;
   export default failproofai;
 
-  export interface CustomHook<Specs extends ParamSpecs = ParamSpecs> {
+  export interface CustomPolicy<Specs extends ParamSpecs = ParamSpecs> {
     name: string;
     description?: string;
     /** Which events reach `fn`. Every list that is given must match; with none, all events do. */
@@ -40,7 +42,7 @@ declare module "failproofai" {
       events?: readonly EventName[];
       /** `Bash` covers every tool that runs shell commands, and `Edit` every tool that edits a file. */
       tools?: readonly string[];
-      /** Another name for `tools`. */
+      /** The original's name for `tools`. */
       toolNames?: readonly string[];
       /** Only shell calls that would run one of these programs. */
       programs?: readonly string[];
@@ -62,12 +64,13 @@ declare module "failproofai" {
   export interface PolicyResult {
     decision: PolicyDecision;
     reason?: string;
-    /** Stands in for a missing `reason`. */
+    /** For files written for the original: stands in for a missing `reason`. */
     message?: string;
   }
 
   export interface PolicyContext<Params = JsonObject> {
-    eventType: string;
+    /** A newer agent may send an event that `EventName` does not list. */
+    eventType: EventName | (string & {});
     /** The agent: `claude`, `codex` and so on. */
     cli: string;
     /** What the agent sent, untouched. */
@@ -110,7 +113,7 @@ declare module "failproofai" {
     cwd: string | undefined;
     /** Its standard input, when the call spells that out: a heredoc, a here-string, or a pipe from `echo`. */
     input: Word | undefined;
-    /** The commands of the pipeline stage before it, and after it. */
+    /** The commands of the pipeline stage before it, and after it. In JSON, each is given by its `text`. */
     pipedFrom: readonly Command[];
     pipedTo: readonly Command[];
     /** Whether it is started with `&`. */

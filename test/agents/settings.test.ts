@@ -89,6 +89,7 @@ test("Gemini's comments, line endings and other hooks survive an install and an 
 
 test.each([
   ["codex", "user", "/hooks"],
+  ["codex", "project", "trust the project"],
   ["gemini", "user", "trust"],
   ["copilot", "project", "trust the folder"],
   ["pi", "project", "/trust"],

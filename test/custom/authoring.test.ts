@@ -2,15 +2,10 @@ import { describe, expect, test } from "bun:test";
 import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { EVENT_NAMES } from "../../src/engine/event-names.ts";
-import { policy, policyFile, TEAM_FILE, withPolicies } from "../support/custom.ts";
+import { policy, policyFile, TEAM_FILE, typeCheck, withPolicies } from "../support/custom.ts";
 import { repoRoot, Sandbox } from "../support/sandbox.ts";
 
 const declarations = readFileSync(join(repoRoot, "src/custom/failproofai.d.ts"), "utf8");
-
-function typeCheck(box: Sandbox, file: string) {
-  const tsc = [process.execPath, join(repoRoot, "node_modules/.bin/tsc")];
-  return box.exec([...tsc, "--noEmit", "--strict", "--module", "preserve", "--target", "es2022", file]);
-}
 
 describe("policies new", () => {
   test("writes, at the project's root, a policy that works, passes its examples and type-checks", async () => {
@@ -144,14 +139,4 @@ describe("policies test", () => {
     box.write(".failproofai/policies/rules.ts", policyFile(noRm("{}")));
     expect((await box.run(["policies", "test"])).exitCode).toBe(1);
   });
-});
-
-test("the manual's first policy type-checks and passes its examples", async () => {
-  const manual = readFileSync(join(repoRoot, "docs/custom-policies.md"), "utf8");
-  const box = new Sandbox();
-  await box.run(["policies", "new", "team"]);
-  const [reference] = box.read(TEAM_FILE).split("\n");
-  box.write(TEAM_FILE, `${reference}\n${manual.match(/```ts\n(.*?)```/s)?.[1]}`);
-  expect((await box.run(["policies", "test"])).stdout).toContain("Passed: 3 of 3");
-  expect(await typeCheck(box, TEAM_FILE)).toMatchObject({ exitCode: 0, stdout: "" });
 });

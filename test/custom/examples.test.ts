@@ -42,9 +42,12 @@ test("a commit needs a test run after the last change", async () => {
     box.hook("PostToolUse", { tool_name, tool_input, tool_response: {} });
   const commit = async () => (await box.bash("git commit -m Fix")).decision;
 
-  await after("Bash", { command: "npm test | tail" });
+  for (const command of ["npm test | tail", "npm test || true", "npm test; echo done", "npm test &"]) {
+    await after("Bash", { command });
+  }
+  await after("Bash", { command: "npm test", run_in_background: true });
   expect(await commit()).toBe("deny");
-  await after("Bash", { command: "npm test" });
+  await after("Bash", { command: "cd api && timeout 60 npm test 2>&1" });
   await after("Bash", { command: "git add -A" });
   expect(await commit()).toBe("allow");
   await after("Edit", { file_path: box.path("cart.ts") });

@@ -30,6 +30,16 @@ test("a policy decides by the endpoint's answer, and no secret is sent", async (
   for (const secret of [TOKEN, KEY]) expect(JSON.stringify(body)).not.toContain(secret);
 });
 
+test("chat takes a list of messages, and another model", async () => {
+  using endpoint = startEndpoint(() => "Hello");
+  const messages = [
+    { role: "system", content: "Be brief." },
+    { role: "user", content: "Hi" },
+  ] as const;
+  expect(await clientFor(endpoint.url).chat(messages, { model: "larger", timeoutMs: 20_000 })).toBe("Hello");
+  expect(endpoint.requests[0].body).toEqual({ model: "larger", messages });
+});
+
 test("each variable outranks its key in the config", () => {
   const config = { baseUrl: "http://127.0.0.1:1", apiKey: "a", model: "b" };
   expect(llmSettings(config, { FAILPROOFAI_LLM_MODEL: "c", FAILPROOFAI_LLM_API_KEY: "" })).toEqual({

@@ -123,12 +123,23 @@ describe("what a file may hold", () => {
   test.each([
     ["the default export", 'import fp from "failproofai"; const { customPolicies, deny } = fp;'],
     ["the old name", 'import { customPolicies, deny } from "claudeye";'],
+    ["a dynamic import", 'const { customPolicies, deny } = await import("failproofai");'],
+    [
+      "a shebang",
+      '#!/usr/bin/env node\nimport * as fp from "failproofai"; const { customPolicies, deny } = fp;',
+    ],
     ["require", 'const { customPolicies, deny } = require("failproofai");'],
     ["a BOM and CRLF", '\uFEFF// x\r\nimport { customPolicies, deny } from "failproofai";\r\n'],
   ])("%s", async (_, header) => {
     const box = new Sandbox();
     box.write(".failproofai/policies/old-policies.js", `${header}\n${DENY}`);
     expect((await box.bash("ls")).decision).toBe("deny");
+  });
+
+  test("a package of shared policies", async () => {
+    const box = withPolicies('import "house-rules";');
+    box.write("node_modules/house-rules/index.js", policyFile(DENY));
+    expect((await box.bash("ls")).reason).toContain(".failproofai-project/always");
   });
 
   test("clearCustomHooks takes back only this file's policies", async () => {

@@ -1,4 +1,5 @@
-import { Sandbox } from "./sandbox.ts";
+import { join } from "node:path";
+import { repoRoot, Sandbox } from "./sandbox.ts";
 
 const IMPORTS =
   'import { allow, ask, customPolicies, deny, gitCalls, instruct, llm, optionsOf } from "failproofai";';
@@ -20,6 +21,11 @@ export function withPolicies(...parts: string[]) {
   const box = new Sandbox();
   box.write(TEAM_FILE, policyFile(...parts));
   return box;
+}
+
+export function typeCheck(box: Sandbox, file: string) {
+  const tsc = [process.execPath, join(repoRoot, "node_modules/.bin/tsc")];
+  return box.exec([...tsc, "--noEmit", "--strict", "--module", "preserve", "--target", "es2022", file]);
 }
 
 type Reply = string | Response | Promise<Response>;

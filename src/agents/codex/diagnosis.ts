@@ -29,7 +29,7 @@ export function diagnoseCodex(installations: readonly Installation[], place: Wor
   if (isProjectTrusted(place.project, config)) return found;
   const untrusted = `Codex does not trust ${place.project}, so it skips the project's hooks.`;
   return [
-    ...projectHooksSkipped(installations, untrusted, "Start codex in the project and trust it."),
+    ...projectHooksSkipped(installations, untrusted, "Start codex there and trust the project."),
     ...found,
   ];
 }

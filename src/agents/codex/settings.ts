@@ -27,6 +27,7 @@ export const codexSettings: AgentSettings = {
   nativeEvents: (events) => EVENTS.filter((event) => events.includes(event)),
   trustSteps: (scope, place) => [
     ...whyCodexIgnores(hooksPath(scope, place)).map(({ message, fix }) => `${message} ${fix}`),
+    ...(scope === "project" ? ["Codex skips a project's hooks unless you trust the project."] : []),
     `Codex skips new and changed hooks until you trust them. ${TRUST_HOOKS_STEP}`,
   ],
   diagnose: diagnoseCodex,

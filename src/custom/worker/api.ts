@@ -3,7 +3,7 @@ import { allow, ask, deny, instruct } from "../../engine/decision.ts";
 import type { Command } from "../../shell/command.ts";
 
 /** The arguments of `customPolicies.add`, unchecked, from the file that is being loaded. */
-let added: Declared.CustomHook[] = [];
+let added: Declared.CustomPolicy[] = [];
 
 /** Hands over what has been added since the last time. */
 export function takeAdded(): unknown[] {
@@ -17,7 +17,7 @@ export function provideModule(llm: Declared.Llm): void {
   const api: Omit<typeof Declared, "default"> = {
     customPolicies: {
       add(policy) {
-        added.push(policy as Declared.CustomHook);
+        added.push(policy as Declared.CustomPolicy);
       },
     },
     getCustomHooks: () => [...added],
