@@ -77,7 +77,8 @@ async function contentsOf(path: string, host: PolicyHost): Promise<FileContents>
     // What a policy prints is kept out of the hook's answer by POSIX calls.
     if (process.platform === "win32")
       throw new Error("custom policies do not run on Windows, except in WSL.");
-    if (kindOf(path) !== "file") throw new Error("there is no such file.");
+    const kind = kindOf(path);
+    if (kind !== "file") throw new Error(kind === "folder" ? "it is a folder." : "there is no such file.");
     return await host.load(path);
   } catch (error) {
     return { policies: [], mistakes: [`not loaded: ${messageOf(error)}`] };

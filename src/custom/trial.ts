@@ -57,9 +57,12 @@ export async function tryCustomFiles(
   env: Env,
 ): Promise<TrialReport> {
   const inForce = findCustomFiles(config);
-  const named = [...new Set(paths)].map(
-    (path): CustomFile => inForce.files.find((file) => file.path === path) ?? { path, source: "custom" },
-  );
+  // `*.ts` also names the declarations beside the policies.
+  const named = [...new Set(paths)]
+    .filter((path) => !path.endsWith(".d.ts"))
+    .map(
+      (path): CustomFile => inForce.files.find((file) => file.path === path) ?? { path, source: "custom" },
+    );
   const files = named.length > 0 ? named : inForce.files;
   const custom = await loadCustomPolicies(files, { env, llm: config.llm, output: "stderr" });
   const policies: Trial[] = [];

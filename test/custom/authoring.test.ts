@@ -18,6 +18,8 @@ describe("policies new", () => {
       exitCode: 0,
       stdout: expect.stringContaining("4 of 4"),
     });
+    const byGlob = [".failproofai/policies/failproofai.d.ts", TEAM_FILE];
+    expect((await box.run(["policies", "test", ...byGlob])).exitCode).toBe(0);
     expect(await typeCheck(box, TEAM_FILE)).toMatchObject({ exitCode: 0, stdout: "" });
 
     box.write(TEAM_FILE, box.read(TEAM_FILE).replace("params.programs", "params.porgrams"));

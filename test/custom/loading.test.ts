@@ -80,12 +80,23 @@ describe("which files load", () => {
     expect((await box.bash("ls")).stdout).toBe("");
   });
 
-  test("a configured file that is missing is named", async () => {
+  test.each([
+    ["gone.ts", "there is no such file"],
+    [".failproofai", "it is a folder"],
+  ])("a configured %s is named, because %s", async (customPoliciesPath, cause) => {
     const box = new Sandbox();
-    box.configure({ customPoliciesPath: "gone.ts" }, "project");
-    expect((await box.bash("ls")).notice).toContain(
-      `${box.path("gone.ts")}: not loaded: there is no such file`,
-    );
+    box.configure({ customPoliciesPath }, "project");
+    expect((await box.bash("ls")).notice).toContain(`${box.path(customPoliciesPath)}: not loaded: ${cause}`);
+  });
+
+  test.each(["my shop", "c#", "50%20off", "größe"])("in a project named %p", async (projectName) => {
+    const box = new Sandbox({ projectName });
+    box.write(TEAM_FILE, policyFile('import "./part.ts";'));
+    box.write(".failproofai/policies/part.ts", policyFile(DENY));
+    expect(await box.bash("ls")).toMatchObject({
+      decision: "deny",
+      notice: expect.not.stringContaining("loaded"),
+    });
   });
 
   test("the policies of a folder that the agent has entered do not run", async () => {
