@@ -32,6 +32,7 @@ export async function audit(flags: AuditFlags): Promise<void> {
   if (!Number.isInteger(limit) || limit < 1) {
     throw new UsageError(`--limit takes a whole number from 1 up, not "${flags.limit}".`);
   }
+  Bun.unsafe.setJITPolicy(1);
   const report = await replayWithProgress(flags);
   const { scanned, skipped, errors } = report.transcripts;
   const foundNothing = scanned + skipped + errors === 0;
