@@ -88,11 +88,13 @@ export function downloadJsonl({ root, path, sessionId }: Transcript): Download {
 }
 
 /** A stream that makes each chunk only when the reader asks for it. */
-export function streamOf(chunks: Generator<Uint8Array | string>): ReadableStream<Uint8Array> {
+export function streamOf(
+  chunks: Generator<Uint8Array | string> | AsyncGenerator<string>,
+): ReadableStream<Uint8Array> {
   return new ReadableStream(
     {
-      pull(controller) {
-        const { done, value } = chunks.next();
+      async pull(controller) {
+        const { done, value } = await chunks.next();
         if (done) controller.close();
         else controller.enqueue(typeof value === "string" ? Buffer.from(value) : value);
       },

@@ -15,7 +15,7 @@ export const transcriptSources: readonly AgentTranscripts[] = [
   piTranscripts,
 ];
 
-export function sourceOf({ agent }: Transcript): AgentTranscripts {
+export function sourceOf({ agent }: Pick<Transcript, "agent">): AgentTranscripts {
   const source = transcriptSources.find((candidate) => candidate.agent === agent);
   if (!source) throw new Error(`No reader for the transcripts of ${agent}.`);
   return source;

@@ -38,6 +38,9 @@ export interface TextItem {
   label?: string;
 }
 
+/** A program of the model's that makes calls. Those are recorded, counted and judged; it is only shown. */
+export const SCRIPT_TOOL = "Script";
+
 export interface CallItem {
   kind: "call";
   id: string;

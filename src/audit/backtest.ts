@@ -1,10 +1,12 @@
 import { validateSettings } from "../config/schema.ts";
 import { defaultParams } from "../engine/params.ts";
 import type { ActivePolicy } from "../engine/policy.ts";
-import type { Env } from "../state/paths.ts";
+import { patternLookup } from "../sessions/own-secrets.ts";
+import { type Env, homeOf } from "../state/paths.ts";
 import { UsageError } from "../text/usage-error.ts";
 import type { JsonObject } from "../text/values.ts";
 import type { ReplayedCall } from "./call-replayer.ts";
+import { LineUp } from "./line-up.ts";
 import type { Example, Place } from "./model.ts";
 import { replaySession, startOf } from "./replay.ts";
 import { allSessions, lastChangeOf, Project } from "./scope.ts";
@@ -38,14 +40,17 @@ export interface Backtest {
 /** What a policy would have done with settings that are not saved yet. Throws `UsageError` for a bad request. */
 export async function backtest(request: BacktestRequest): Promise<Backtest> {
   const { env, last = 5000, signal } = request;
-  const policies = [proposed(request)];
+  const lineUp = new LineUp([proposed(request)]);
+  const patternsAt = patternLookup(homeOf(env));
   const project = request.project === undefined ? undefined : new Project(request.project, "/", env);
   const calls = new Map<number, { call: ReplayedCall; place: Place }>();
   for (const session of allSessions(env).sort((a, b) => lastChangeOf(b) - lastChangeOf(a))) {
     if (calls.size >= last) break;
     signal?.throwIfAborted();
-    if (project && !project.holds(startOf(session))) continue;
-    const replay = await replaySession(session, { env, policies, findsSecrets: false });
+    const start = startOf(session);
+    if (project && !project.holds(start)) continue;
+    const patterns = await patternsAt(start);
+    const replay = await replaySession(session, { env, lineUp, patterns, findsSecrets: false });
     const place = placeOf(session, replay);
     for (const call of replay.calls) calls.set(call[0], { call, place });
   }

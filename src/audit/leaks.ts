@@ -32,7 +32,6 @@ interface Passage {
 /** Looks through whole records, so that it also sees what no timeline shows, such as an attached file. */
 export class LeakScanner {
   readonly #leaks = new Map<string, Leak>();
-
   readonly #batch: Passage[] = [];
   #batchLength = 0;
 
@@ -65,9 +64,9 @@ export class LeakScanner {
     return [...this.#leaks.values()];
   }
 
-  #queue(styled: string, time: number, entryId: string | undefined): void {
-    this.#batch.push({ text: Bun.stripANSI(styled), time, entryId });
-    this.#batchLength += styled.length;
+  #queue(text: string, time: number, entryId: string | undefined): void {
+    this.#batch.push({ text: Bun.stripANSI(text), time, entryId });
+    this.#batchLength += text.length;
   }
 
   /** One search of a long text is much faster than many of short ones, and nearly always finds nothing. */

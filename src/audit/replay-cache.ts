@@ -20,8 +20,13 @@ export class CacheShard {
   readonly #replays: Map<string, Stored[1]>;
   #changed = false;
 
-  constructor(shard: number, { env, policies }: ReplayOptions) {
-    const settings = policies.map(({ policy, mode, hint, params }) => [policy.name, mode, hint, params]);
+  constructor(shard: number, { env, lineUp }: ReplayOptions) {
+    const settings = lineUp.policies.map(({ policy, mode, hint, params }) => [
+      policy.name,
+      mode,
+      hint,
+      params,
+    ]);
     this.#path = cachePath(env, `replays/${shard}`);
     this.#rules = Bun.hash(JSON.stringify([homeOf(env), env.CLAUDE_CONFIG_DIR, settings])).toString(36);
     this.#replays = new Map(readCache<Stored[]>(this.#path));

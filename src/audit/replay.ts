@@ -1,15 +1,12 @@
 import { resolve } from "node:path";
 import { sourceOf } from "../agents/transcript-sources.ts";
 import type { Transcript, TranscriptRecord } from "../agents/transcripts.ts";
-import type { ActivePolicy } from "../engine/policy.ts";
-import type { UserPattern } from "../secrets/user-patterns.ts";
 import { mask } from "../sessions/mask.ts";
 import { isPauseDue, pause } from "../sessions/pace.ts";
 import type { Env } from "../state/paths.ts";
 import { messageOf } from "../text/values.ts";
-import { CallReplayer, type ReplayedCall } from "./call-replayer.ts";
+import { CallReplayer, type ReplayedCall, type Rules } from "./call-replayer.ts";
 import { type Leak, LeakScanner } from "./leaks.ts";
-import { maskOwnPatterns } from "./own-patterns.ts";
 import { sessionFacts } from "./recorded-event.ts";
 
 /** Plain data with every text masked, so that it can be cached. */
@@ -22,12 +19,9 @@ export interface SessionReplay {
   unreadable: number;
 }
 
-export interface ReplayOptions {
+export interface ReplayOptions extends Rules {
   env: Env;
-  policies: readonly ActivePolicy[];
   findsSecrets: boolean;
-  /** The user's own formats of secrets. */
-  patterns?: readonly UserPattern[];
 }
 
 /** Where a session started, by the first of its transcripts that says so. */
@@ -48,7 +42,6 @@ export async function replaySession(
   transcripts: readonly Transcript[],
   options: ReplayOptions,
 ): Promise<SessionReplay> {
-  const { patterns = [] } = options;
   const projectRoot = startOf(transcripts) ?? "/";
   const facts = sessionFacts(projectRoot, options.env);
   const replay: SessionReplay = {
@@ -59,8 +52,8 @@ export async function replaySession(
     unreadable: 0,
   };
   for (const [part, transcript] of transcripts.entries()) {
-    const leaks = options.findsSecrets ? new LeakScanner(transcript, part, patterns) : undefined;
-    const calls = new CallReplayer(transcript, facts, options.policies, replay);
+    const leaks = options.findsSecrets ? new LeakScanner(transcript, part, options.patterns) : undefined;
+    const calls = new CallReplayer(transcript, facts, options, replay);
     try {
       for (const record of recordsOf(transcript)) {
         await calls.take(record);
@@ -72,9 +65,6 @@ export async function replaySession(
       replay.problems.push(`${transcript.path} could not be read: ${messageOf(error)}`);
     }
     replay.leaks = replay.leaks.concat((await leaks?.found()) ?? []);
-  }
-  for (const [, , flagged] of patterns.length > 0 ? replay.calls : []) {
-    if (flagged) await maskOwnPatterns(flagged, patterns);
   }
   return replay;
 }

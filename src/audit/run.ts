@@ -1,11 +1,12 @@
 import { builtinPolicies } from "../../policies/catalog.ts";
 import type { Transcript } from "../agents/transcripts.ts";
 import { loadConfig } from "../config/load.ts";
+import { patternLookup } from "../sessions/own-secrets.ts";
 import { compareText } from "../sessions/summary.ts";
 import { type Env, homeOf } from "../state/paths.ts";
 import { UsageError } from "../text/usage-error.ts";
+import { LineUp } from "./line-up.ts";
 import type { AuditReport, PolicyReport } from "./model.ts";
-import { ownPatternsIn } from "./own-patterns.ts";
 import { type ReplayOptions, replaySession, startOf } from "./replay.ts";
 import { CacheShard, shardOf } from "./replay-cache.ts";
 import { agentsNamed, allSessions, lastChangeOf, Project } from "./scope.ts";
@@ -50,8 +51,13 @@ export async function runAudit(options: AuditOptions): Promise<AuditReport> {
     since: since?.getTime() ?? 0,
     examples: isBacktest ? BACKTEST_EXAMPLES : EXAMPLES,
   });
-  const patterns = await ownPatternsIn(config);
-  const replay = { env, policies: selection.policies, findsSecrets: customFile === undefined, patterns };
+  const patterns = await patternLookup(homeOf(env))(cwd);
+  const replay = {
+    env,
+    lineUp: new LineUp(selection.policies),
+    findsSecrets: customFile === undefined,
+    patterns,
+  };
   const transcripts = await scan({ ...options, agents, projects, replay, tally }).finally(selection.close);
 
   const results = selection.headings

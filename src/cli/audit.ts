@@ -9,6 +9,7 @@ import { UsageError } from "../text/usage-error.ts";
 import { messageOf } from "../text/values.ts";
 import { auditLines } from "./audit-view.ts";
 import { table, withTilde } from "./layout.ts";
+import { tuneForLongRun } from "./long-run.ts";
 import { print, printError, printJson, style } from "./output.ts";
 import { ProgressBar } from "./progress-bar.ts";
 
@@ -32,7 +33,7 @@ export async function audit(flags: AuditFlags): Promise<void> {
   if (!Number.isInteger(limit) || limit < 1) {
     throw new UsageError(`--limit takes a whole number from 1 up, not "${flags.limit}".`);
   }
-  Bun.unsafe.setJITPolicy(1);
+  tuneForLongRun();
   const report = await replayWithProgress(flags);
   const { scanned, skipped, errors } = report.transcripts;
   const foundNothing = scanned + skipped + errors === 0;

@@ -2,6 +2,7 @@ import { type Dashboard, serveDashboard } from "../server/serve.ts";
 import { homeOf, NO_HOME } from "../state/paths.ts";
 import { UsageError } from "../text/usage-error.ts";
 import { DEFAULT_PORT } from "./commands/dashboard.ts";
+import { tuneForLongRun } from "./long-run.ts";
 import { isInteractive, print, style } from "./output.ts";
 
 export interface DashboardOptions {
@@ -11,6 +12,7 @@ export interface DashboardOptions {
 
 /** Returns once the dashboard is listening. It then keeps the process alive. */
 export function runDashboard({ port = DEFAULT_PORT, open = true }: DashboardOptions = {}): void {
+  tuneForLongRun();
   const { link, oneTimeLink } = listen(port);
   print(
     "The failproofai dashboard is at",

@@ -1,26 +1,19 @@
 import { readInside } from "../agents/transcript-files.ts";
 import type { CallItem, Change, ResultItem, TranscriptReader } from "../agents/transcripts.ts";
-import type { ToolCall } from "../engine/event.ts";
-import { clip, isObject, type JsonObject, stringOrUndefined } from "../text/values.ts";
+import { clip, isObject, type JsonObject } from "../text/values.ts";
+import { Budget } from "./budget.ts";
 import { changesAskedBy, diffLines } from "./diff.ts";
 import { digestOf } from "./digest.ts";
-import { mask, maskedLine, maskField, shortLine } from "./mask.ts";
+import { HEADLINE_LENGTH, headlineOf } from "./headline.ts";
+import { mask, maskedLine, maskField } from "./mask.ts";
 import type { CallEntry, Diff, Entry } from "./model.ts";
+import { itemWithoutOwnSecrets, type OwnPatterns, withoutOwnSecrets } from "./own-secrets.ts";
 import { toolsOf } from "./tools.ts";
 import type { Row } from "./transcript-index.ts";
 
-const HEADLINE_FIELDS = [
-  "command",
-  "pattern",
-  "file_path",
-  "notebook_path",
-  "path",
-  "url",
-  "query",
-  "description",
-];
-const HEADLINE_LENGTH = 200;
 const MAX_INPUT_DEPTH = 32;
+/** What a line of a diff takes from the budget, besides its text. */
+const LINE_COST = 10;
 
 /** How much of each part of an entry (its text, input, output, diffs) to give. */
 export interface Detail {
@@ -29,16 +22,17 @@ export interface Detail {
   wholeOutput: boolean;
 }
 
-export function headlineOf({ input }: ToolCall): string {
-  const name = [...HEADLINE_FIELDS, ...Object.keys(input)].find((field) => stringOrUndefined(input[field]));
-  return name === undefined ? "" : shortLine(maskField(name, input[name] as string), HEADLINE_LENGTH);
+export interface Reading extends Detail {
+  reader: TranscriptReader;
+  patterns: OwnPatterns;
 }
 
 /** Reads a row's entry from disk. Its depth, subagent and decisions are for the timeline to fill in. */
-export function readEntry(row: Row, reader: TranscriptReader, detail: Detail): Entry {
-  const item = reader
+export async function readEntry(row: Row, reading: Reading): Promise<Entry> {
+  const stored = reading.reader
     .recordAt(row.position)
     ?.items.find(({ id, kind }) => digestOf(id) === row.key && kind !== "result");
+  const item = stored && (await itemWithoutOwnSecrets(stored, reading.patterns));
   const base = {
     id: item?.id ?? String(row.key),
     timestamp: row.time ? new Date(row.time).toISOString() : undefined,
@@ -46,35 +40,36 @@ export function readEntry(row: Row, reader: TranscriptReader, detail: Detail): E
     subagentId: row.index.transcript.subagentId,
     decisions: [],
   };
-  if (item?.kind === "call") return { ...base, ...callFields(item, row, reader, detail) };
+  if (item?.kind === "call") return { ...base, ...(await callFields(item, row, reading)) };
   if (!item || item.kind === "result") {
     return { ...base, kind: "notice", text: "This entry is no longer in the transcript.", clipped: false };
   }
-  const budget = new Budget(detail.characters);
+  const budget = new Budget(reading.characters);
   const text = budget.take(mask(item.text));
   return { ...base, kind: item.kind, label: item.label, text, clipped: budget.exceeded };
 }
 
 type CallFields = Omit<CallEntry, "id" | "depth" | "decisions">;
 
-function callFields(call: CallItem, row: Row, reader: TranscriptReader, detail: Detail): CallFields {
+async function callFields(call: CallItem, row: Row, reading: Reading): Promise<CallFields> {
+  const { reader, patterns, characters, wholeOutput } = reading;
   const record = row.resultPosition === undefined ? undefined : reader.recordAt(row.resultPosition);
-  const result = record?.items.find(
+  const stored = record?.items.find(
     (item): item is ResultItem => item.kind === "result" && item.callId === call.callId,
   );
+  const result = stored && (await itemWithoutOwnSecrets(stored, patterns));
   const { root } = row.index.transcript;
   const outputFile = result?.outputFile;
-  const whole =
-    outputFile && detail.wholeOutput ? readInside(root, outputFile, detail.characters * 4) : undefined;
+  const whole = outputFile && wholeOutput ? readInside(root, outputFile, characters * 4) : undefined;
 
   const end = result?.time ?? record?.time;
   const tools = toolsOf(call, row.index.transcript, row.cwd);
   const [tool] = tools;
-  const forInput = new Budget(detail.characters);
-  const forOutput = new Budget(detail.characters);
-  const forDiffs = new Budget(detail.characters);
+  const forInput = new Budget(characters);
+  const forOutput = new Budget(characters);
+  const forDiffs = new Budget(characters);
   const input = shownValue("", tool.input, forInput, 0) as JsonObject;
-  const output = result && forOutput.take(mask(whole ?? result.text));
+  const output = result && forOutput.take(mask((await withoutOwnSecrets(whole, patterns)) ?? result.text));
   const diffs = shownDiffs(result?.changes ?? tools.flatMap(changesAskedBy), forDiffs);
   return {
     kind: "call",
@@ -87,10 +82,7 @@ function callFields(call: CallItem, row: Row, reader: TranscriptReader, detail: 
     durationMs: end && row.time && end > row.time ? end - row.time : undefined,
     diffs,
     clipped:
-      forInput.exceeded ||
-      forOutput.exceeded ||
-      forDiffs.exceeded ||
-      Boolean(outputFile && !detail.wholeOutput),
+      forInput.exceeded || forOutput.exceeded || forDiffs.exceeded || Boolean(outputFile && !wholeOutput),
   };
 }
 
@@ -119,32 +111,4 @@ function shownDiffs(changes: readonly Change[], budget: Budget): Diff[] {
     if (lines.length > 0) diffs.push({ path: mask(change.path), lines });
   }
   return diffs;
-}
-
-const LINE_COST = 10;
-/** Kept for each text even once the budget is spent, so that a long field does not hide the next one. */
-const RESERVE = 200;
-
-/** Characters left to show. */
-class Budget {
-  exceeded = false;
-  #left: number;
-
-  constructor(characters: number) {
-    this.#left = characters;
-  }
-
-  admits(cost: number): boolean {
-    this.#left -= cost;
-    const admitted = this.#left > -5 * RESERVE;
-    this.exceeded ||= !admitted;
-    return admitted;
-  }
-
-  take(text: string): string {
-    const shown = clip(text, Math.max(this.#left, RESERVE));
-    this.#left -= shown.length;
-    this.exceeded ||= shown !== text;
-    return shown;
-  }
 }

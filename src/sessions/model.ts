@@ -46,7 +46,6 @@ export interface ProjectSummary {
 export interface SessionFilter {
   agent?: string;
   folder?: string;
-  project?: string;
   /** Keeps the sessions that were active at some time between these. */
   from?: Date;
   to?: Date;
@@ -117,8 +116,8 @@ export interface View {
   tools?: readonly string[];
   /** `decisions` also keeps refused calls. */
   only?: "refusals" | "errors" | "decisions";
-  /** Subagents whose entries are left out, or `all`. */
-  collapsed?: readonly string[] | "all";
+  /** Subagents whose entries are left out. */
+  collapsed?: readonly string[];
   /** The session's lines of the activity log. Each is put on the entry that it judged. */
   decisions?: readonly ActivityEntry[];
 }

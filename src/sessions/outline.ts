@@ -1,5 +1,6 @@
 import type { ActivityEntry } from "../activity/entry.ts";
 import { sourceOf } from "../agents/transcript-sources.ts";
+import { SCRIPT_TOOL } from "../agents/transcripts.ts";
 import { toolFamily } from "../engine/event.ts";
 import { digestOf } from "./digest.ts";
 import type { Row, TranscriptIndex } from "./transcript-index.ts";
@@ -99,5 +100,8 @@ function lastBefore(byTime: readonly Row[], time: number, toolName: string | nul
   }
   const nearby = byTime.slice(Math.max(0, low - NEARBY_ROWS), low);
   if (!toolName) return nearby.at(-1) ?? byTime[0];
-  return nearby.findLast((row) => row.tool && toolFamily(row.tool) === toolFamily(toolName));
+  // A script stands in for a call of its own that was not recorded.
+  return nearby.findLast(
+    ({ tool }) => tool === SCRIPT_TOOL || (tool && toolFamily(tool) === toolFamily(toolName)),
+  );
 }

@@ -1,8 +1,9 @@
 import { sourceOf } from "../agents/transcript-sources.ts";
-import type { Item, Transcript, TranscriptReader, TranscriptRecord } from "../agents/transcripts.ts";
+import type { Item, Transcript, TranscriptReader } from "../agents/transcripts.ts";
 import { stringsIn } from "./json-strings.ts";
 import { maskField } from "./mask.ts";
 import type { SearchHit } from "./model.ts";
+import { itemWithoutOwnSecrets, type OwnPatterns, type PatternLookup } from "./own-secrets.ts";
 import { isPauseDue, pause } from "./pace.ts";
 import type { Session } from "./summary.ts";
 
@@ -15,9 +16,14 @@ export interface SearchOptions {
   signal?: AbortSignal;
 }
 
-export interface Match {
+interface Query {
+  pattern: RegExp;
+  own: OwnPatterns;
+  signal?: AbortSignal;
+}
+
+interface Match {
   item: Item;
-  record: TranscriptRecord;
   excerpt: string;
 }
 
@@ -28,27 +34,28 @@ export function patternFor(text: string): RegExp | undefined {
 export async function searchSessions(
   sessions: readonly Session[],
   text: string,
+  patternsAt: PatternLookup,
   { limit = 50, signal }: SearchOptions,
 ): Promise<SearchHit[]> {
   const pattern = patternFor(text);
   const hits: SearchHit[] = [];
   for (const session of sessions) {
     if (!pattern || hits.length >= limit) break;
-    const matches = await firstMatches(session, pattern, signal);
+    const matches = await firstMatches(session, {
+      pattern,
+      own: await patternsAt(session.summary.project),
+      signal,
+    });
     if (matches.length > 0 || pattern.test(session.summary.title))
       hits.push({ session: session.summary, matches });
   }
   return hits;
 }
 
-async function firstMatches(
-  session: Session,
-  pattern: RegExp,
-  signal?: AbortSignal,
-): Promise<SearchHit["matches"]> {
+async function firstMatches(session: Session, query: Query): Promise<SearchHit["matches"]> {
   const matches = new Map<string, SearchHit["matches"][number]>();
   for (const { transcript } of session.parts) {
-    for await (const { item, excerpt } of matchesIn(transcript, pattern, signal)) {
+    for await (const { item, excerpt } of matchesIn(transcript, query)) {
       const kind = item.kind === "result" ? "call" : item.kind;
       const key = "callId" in item ? item.callId : item.id;
       if (!matches.has(key)) matches.set(key, { entryId: item.id, kind, excerpt });
@@ -60,8 +67,7 @@ async function firstMatches(
 
 export async function* matchesIn(
   transcript: Transcript,
-  pattern: RegExp,
-  signal?: AbortSignal,
+  { pattern, own, signal }: Query,
 ): AsyncGenerator<Match> {
   let reader: TranscriptReader;
   try {
@@ -72,8 +78,10 @@ export async function* matchesIn(
   try {
     for (const record of reader.records()) {
       for (const item of record.items) {
-        const excerpt = excerptOf(item, pattern);
-        if (excerpt !== undefined) yield { item, record, excerpt };
+        if (!fieldsOf(item).some(([, text]) => pattern.test(text))) continue;
+        // Matched again after masking, or a search could spell out a secret letter by letter.
+        const excerpt = excerptOf(await itemWithoutOwnSecrets(item, own), pattern);
+        if (excerpt !== undefined) yield { item, excerpt };
       }
       if (isPauseDue()) await pause();
       signal?.throwIfAborted();
@@ -83,12 +91,14 @@ export async function* matchesIn(
   }
 }
 
+function fieldsOf(item: Item): [name: string, text: string][] {
+  return item.kind === "call" ? stringsIn([item.name, item.input]) : [["", item.text]];
+}
+
 function excerptOf(item: Item, pattern: RegExp): string | undefined {
-  const fields: [string, string][] =
-    item.kind === "call" ? stringsIn([item.name, item.input]) : [["", item.text]];
-  if (!fields.some(([, text]) => pattern.test(text))) return undefined;
-  // Matched again after masking, or a search could spell out a secret letter by letter.
-  const shown = fields.map(([name, text]) => maskField(name, text)).join("\n");
+  const shown = fieldsOf(item)
+    .map(([name, text]) => maskField(name, text))
+    .join("\n");
   const match = pattern.exec(shown);
   if (!match) return undefined;
   const start = Math.max(0, match.index - EXCERPT_MARGIN);

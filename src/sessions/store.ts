@@ -1,9 +1,10 @@
 import { transcriptSources } from "../agents/transcript-sources.ts";
 import type { Transcript } from "../agents/transcripts.ts";
-import type { Env } from "../state/paths.ts";
+import { type Env, homeOf } from "../state/paths.ts";
 import { cachePath, readCache, writeCache } from "./cache-file.ts";
 import type { ProjectSummary, SearchHit, SessionFilter, SessionRef, SessionSummary } from "./model.ts";
 import { OpenIndexes } from "./open-indexes.ts";
+import { type PatternLookup, patternLookup } from "./own-secrets.ts";
 import { type SearchOptions, searchSessions } from "./search.ts";
 import {
   compareText,
@@ -53,7 +54,7 @@ export class SessionStore {
 
   /** The latest sessions whose title or entries hold `text`, in any letter case. */
   async search(text: string, filter: SessionFilter = {}, options: SearchOptions = {}): Promise<SearchHit[]> {
-    return searchSessions(await this.#matching(filter), text, options);
+    return searchSessions(await this.#matching(filter), text, this.#patternLookup(), options);
   }
 
   /** The session as it is now. Cheap enough to call for every request. */
@@ -65,10 +66,17 @@ export class SessionStore {
       (own?.subagentId ? 0 : 2) + (own?.folder === folder ? 1 : 0);
     const [transcripts = []] = groups.sort((a, b) => rank(b) - rank(a));
     const indexes = await this.#indexes.get(transcripts);
-    const session = sessionOf(
-      indexes.map((index) => ({ transcript: index.transcript, summary: index.summary() })),
-    );
-    return session && new Timeline(session.summary, indexes);
+    const patternsAt = this.#patternLookup();
+    const parts = indexes.map(async (index) => ({
+      transcript: index.transcript,
+      summary: await index.summary(patternsAt),
+    }));
+    const session = sessionOf(await Promise.all(parts));
+    return session && new Timeline(session.summary, indexes, await patternsAt(session.summary.project));
+  }
+
+  #patternLookup(): PatternLookup {
+    return patternLookup(homeOf(this.#env));
   }
 
   async #matching(filter: SessionFilter): Promise<Session[]> {
@@ -85,13 +93,16 @@ export class SessionStore {
     const known = this.#summaries ?? new Map(readCache<[string, TranscriptSummary][]>(this.#cachePath));
     const current = new Map<string, TranscriptSummary>();
     const sessions: Session[] = [];
+    const patternsAt = this.#patternLookup();
     for (const group of groupBySession(transcriptSources.flatMap((source) => source.list(this.#env)))) {
       const parts: SummarizedTranscript[] = [];
       for (const transcript of group) {
         const key = keyOf(transcript);
         const earlier = known.get(key);
-        const summary =
-          earlier?.stamp === stampOf(transcript) ? earlier : await this.#summarize(transcript, earlier);
+        const isCurrent =
+          earlier?.stamp === stampOf(transcript) &&
+          earlier.maskedBy === JSON.stringify(await patternsAt(earlier.cwd));
+        const summary = isCurrent ? earlier : await this.#summarize(transcript, patternsAt, earlier);
         if (!summary) continue;
         current.set(key, summary);
         parts.push({ transcript, summary });
@@ -111,6 +122,7 @@ export class SessionStore {
 
   async #summarize(
     transcript: Transcript,
+    patternsAt: PatternLookup,
     earlier?: TranscriptSummary,
   ): Promise<TranscriptSummary | undefined> {
     // One that has changed is probably still running, so its index is kept for the next change.
@@ -118,6 +130,6 @@ export class SessionStore {
       ? await this.#indexes.get([transcript])
       : [await TranscriptIndex.of(transcript).catch(() => undefined)];
     this.#unsaved ||= index !== undefined;
-    return index?.summary();
+    return index?.summary(patternsAt);
   }
 }

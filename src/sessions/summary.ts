@@ -5,6 +5,8 @@ import type { ProjectSummary, SessionFilter, SessionSummary } from "./model.ts";
 /** What is cached about one transcript. */
 export interface TranscriptSummary {
   stamp: string;
+  /** The user's own patterns that its title was masked by, as JSON. */
+  maskedBy: string;
   title?: string;
   cwd?: string;
   branch?: string;
@@ -68,13 +70,9 @@ export function sessionOf(parts: SummarizedTranscript[]): Session | undefined {
   return { summary, parts };
 }
 
-export function matchesFilter(
-  session: SessionSummary,
-  { agent, folder, project, from, to }: SessionFilter,
-): boolean {
+export function matchesFilter(session: SessionSummary, { agent, folder, from, to }: SessionFilter): boolean {
   if (agent && session.agent !== agent) return false;
   if (folder && session.folder !== folder) return false;
-  if (project && session.project !== project) return false;
   if (from && Date.parse(session.endedAt) < from.getTime()) return false;
   return !(to && Date.parse(session.startedAt) > to.getTime());
 }

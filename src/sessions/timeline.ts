@@ -5,7 +5,9 @@ import type { Download, TranscriptReader } from "../agents/transcripts.ts";
 import { digestOf } from "./digest.ts";
 import { type Detail, readEntry } from "./entry.ts";
 import type { Entry, SessionSummary, TimelineWindow, View } from "./model.ts";
+import { outcomeOf } from "./outcome.ts";
 import { Outline } from "./outline.ts";
+import type { OwnPatterns } from "./own-secrets.ts";
 import { matchesIn, patternFor } from "./search.ts";
 import type { Row, TranscriptIndex } from "./transcript-index.ts";
 
@@ -25,6 +27,7 @@ export class Timeline {
   constructor(
     readonly summary: SessionSummary,
     indexes: readonly TranscriptIndex[],
+    readonly patterns: OwnPatterns,
   ) {
     this.#indexes = indexes;
     this.#outline = new Outline(indexes);
@@ -38,17 +41,17 @@ export class Timeline {
   }
 
   /** Up to 500 entries from `offset`, which counts from the end when negative. Long texts are cut. */
-  window(offset: number, limit: number, view: View = {}): TimelineWindow {
+  async window(offset: number, limit: number, view: View = {}): Promise<TimelineWindow> {
     const { rows, placed } = this.#shown(view);
     const start = offset < 0 ? Math.max(0, rows.length + offset) : offset;
-    const entries = this.#read(rows.slice(start, start + Math.min(limit, MAX_WINDOW)), placed, BRIEF);
+    const entries = await this.#read(rows.slice(start, start + Math.min(limit, MAX_WINDOW)), placed, BRIEF);
     return { total: rows.length, offset: start, entries };
   }
 
-  /** One entry with up to a million characters of each text. `id` may also be a tool-use id. */
-  entry(id: string, decisions: readonly ActivityEntry[] = []): Entry | undefined {
+  /** One entry, without its decisions, with up to a million characters of each text. `id` may also be a tool-use id. */
+  async entry(id: string): Promise<Entry | undefined> {
     const row = this.#outline.find(id);
-    return row && this.#read([row], this.#outline.place(decisions), FULL)[0];
+    return row && (await this.#read([row], new Map(), FULL))[0];
   }
 
   /** Where an entry is in a view. `id` may also be a tool-use id, or the id of one of the view's decisions. */
@@ -72,7 +75,7 @@ export class Timeline {
     if (!pattern) return [];
     const keys = new Set<number | undefined>();
     for (const index of this.#indexes) {
-      for await (const { item } of matchesIn(index.transcript, pattern, signal)) {
+      for await (const { item } of matchesIn(index.transcript, { pattern, own: this.patterns, signal })) {
         keys.add(item.kind === "result" ? index.call(item.callId)?.key : digestOf(item.id));
       }
     }
@@ -91,11 +94,11 @@ export class Timeline {
     return { fileName: `${this.summary.id}.json`, contentType: "application/json", body };
   }
 
-  *#jsonChunks(placed: Placed): Generator<string> {
+  async *#jsonChunks(placed: Placed): AsyncGenerator<string> {
     const { rows } = this.#outline;
     yield `{"version":1,"session":${JSON.stringify(this.summary)},"entries":[\n`;
     for (let start = 0; start < rows.length; start += EXPORT_BATCH) {
-      const entries = this.#read(rows.slice(start, start + EXPORT_BATCH), placed, EXPORTED);
+      const entries = await this.#read(rows.slice(start, start + EXPORT_BATCH), placed, EXPORTED);
       yield (start > 0 ? ",\n" : "") + entries.map((entry) => JSON.stringify(entry)).join(",\n");
     }
     yield "\n]}\n";
@@ -105,9 +108,7 @@ export class Timeline {
     const outline = this.#outline;
     const placed = outline.place(decisions);
     const isCollapsed = (row: Row): boolean =>
-      collapsed === "all"
-        ? outline.depthOf(row) > 0
-        : outline.subagentsAround(row).some((id) => collapsed?.includes(id));
+      outline.subagentsAround(row).some((id) => collapsed?.includes(id));
     const rows = outline.rows.filter((row) => {
       if (kinds && !kinds.includes(row.kind)) return false;
       if (tools && !tools.includes(row.tool ?? "")) return false;
@@ -118,21 +119,22 @@ export class Timeline {
     return { rows, placed };
   }
 
-  #read(rows: readonly Row[], placed: Placed, detail: Detail): Entry[] {
+  async #read(rows: readonly Row[], placed: Placed, detail: Detail): Promise<Entry[]> {
+    const entries: Entry[] = [];
     const readers = new Map<TranscriptIndex, TranscriptReader>();
     try {
-      return rows.map((row) => {
+      for (const row of rows) {
         const { transcript } = row.index;
-        const reader = readers.get(row.index) ?? sourceOf(transcript).open(transcript);
-        readers.set(row.index, reader);
-        const entry = readEntry(row, reader, detail);
+        const reader = readers.getOrInsertComputed(row.index, () => sourceOf(transcript).open(transcript));
+        const entry = await readEntry(row, { ...detail, reader, patterns: this.patterns });
         entry.depth = this.#outline.depthOf(row);
         entry.decisions = placed.get(row) ?? [];
         const subagent = this.#outline.subagentStartedBy(row);
         const id = subagent?.transcript.subagentId;
         if (id && entry.kind === "call") entry.subagent = { id, entries: subagent.rows.length };
-        return entry;
-      });
+        entries.push(entry);
+      }
+      return entries;
     } finally {
       for (const reader of readers.values()) reader.close();
     }
@@ -141,7 +143,7 @@ export class Timeline {
 
 function isRefusal(row: Row, placed: Placed): boolean {
   if (row.status === "refused") return true;
-  return placed.get(row)?.some(({ decision, mode }) => decision === "deny" && mode !== "observe") ?? false;
+  return placed.get(row)?.some((decision) => outcomeOf(decision) === "stopped") ?? false;
 }
 
 function positionsWhere(rows: readonly Row[], holds: (row: Row) => boolean): number[] {

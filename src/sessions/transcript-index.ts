@@ -7,10 +7,12 @@ import type {
   TranscriptReader,
   TranscriptRecord,
 } from "../agents/transcripts.ts";
+import { SCRIPT_TOOL } from "../agents/transcripts.ts";
 import { digestOf } from "./digest.ts";
 import { folderNameOf } from "./folder-name.ts";
 import { mask, maskedLine } from "./mask.ts";
 import type { CallStatus, EntryKind } from "./model.ts";
+import { type PatternLookup, withoutOwnSecrets } from "./own-secrets.ts";
 import { isPauseDue, pause } from "./pace.ts";
 import { sumTokens, type TranscriptSummary } from "./summary.ts";
 import { toolsOf } from "./tools.ts";
@@ -70,19 +72,21 @@ export class TranscriptIndex {
     return this.#calls.get(digestOf(callId));
   }
 
-  summary(): TranscriptSummary {
+  async summary(patternsAt: PatternLookup): Promise<TranscriptSummary> {
     const { cwd = this.transcript.cwd, branch, model } = this.#facts;
-    const title = this.#title();
+    const patterns = await patternsAt(cwd);
+    const title = await withoutOwnSecrets(this.#title(), patterns);
     return {
       ...this.#facts,
       stamp: stampOf(this.transcript),
+      maskedBy: JSON.stringify(patterns),
       cwd: cwd && mask(cwd),
       branch: branch ? maskedLine(branch, TITLE_LENGTH) : undefined,
       model: model && maskedLine(model, TITLE_LENGTH),
       title: title && maskedLine(title, TITLE_LENGTH),
       entries: this.rows.length,
       prompts: this.rows.filter((row) => row.kind === "prompt" && !row.nested).length,
-      toolCalls: this.rows.filter((row) => row.kind === "call").length,
+      toolCalls: this.rows.filter((row) => row.kind === "call" && row.tool !== SCRIPT_TOOL).length,
       refusedKeys: this.rows.filter((row) => row.status === "refused").map((row) => row.key),
       tokens: sumTokens(this.#usage.values()),
     };

@@ -16,7 +16,18 @@ test("counts what proposed settings would have stopped", async () => {
 
 test("each example leads to its call", async () => {
   const [{ sessionId, folder, entryId }] = (await trial()).examples;
-  expect((await store.open({ id: sessionId, folder })).entry(entryId).headline).toBe("sudo make");
+  expect((await (await store.open({ id: sessionId, folder })).entry(entryId)).headline).toBe("sudo make");
+});
+
+test("masks the user's own formats of secrets", async () => {
+  const own = machine();
+  own.session().bash("sudo login acme-48151623").save();
+  const additionalPatterns = [{ regex: "acme-\\d{8}", label: "Acme key" }];
+  const config = { policyParams: { "sanitize-api-keys": { additionalPatterns } } };
+  await Bun.write(`${own.home}/.failproofai/policies-config.json`, JSON.stringify(config));
+  const { examples } = await trial({ env: own.env });
+  expect(examples).toMatchObject([{ example: "sudo login [REDACTED:acme-key]" }]);
+  expect(examples[0].reason).not.toContain("48151623");
 });
 
 test("refuses settings of the wrong type, and custom policies", async () => {

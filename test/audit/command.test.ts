@@ -158,10 +158,13 @@ test("the user's own patterns are found, and masked in examples", async () => {
   const { box, session, audit } = machine();
   const additionalPatterns = [{ regex: "acme-\\d{8}", label: "Acme key" }];
   box.configure({ policyParams: { "sanitize-api-keys": { additionalPatterns } } });
-  session().bash("sudo login acme-48151623").save();
+  session()
+    .bash("sudo login acme-48151623")
+    .bash(`sudo echo ${"x".repeat(178)} acme-48151623 and more`)
+    .save();
   const report = await audit();
   expect(report.secrets).toMatchObject([{ kind: "Acme key" }]);
-  expect(JSON.stringify(report)).not.toContain("48151623");
+  expect(JSON.stringify(report)).not.toContain("acme-4");
 });
 
 test("the cache follows the files and the params, and changes no result", async () => {

@@ -69,7 +69,7 @@ test("any value in any field of any agent's records is survived", async () => {
       for (const session of await store.sessions()) {
         const timeline = await store.open(session);
         const { entries } = await new Response(timeline.exportJson().body).json();
-        expect(entries).toHaveLength(timeline.window(0, 1).total);
+        expect(entries).toHaveLength((await timeline.window(0, 1)).total);
       }
       await store.search("notes");
       const { transcripts, problems } = await runAudit({ env, cwd: home, noCache: true });
@@ -87,7 +87,7 @@ test("a file read as it grows, cut at any byte, ends the same as one read whole"
     async (file, cuts) => {
       const ref = { id: file.sessionId };
       const whole = await new SessionStore(env).open(ref);
-      const expected = [whole.summary, whole.window(0, 500)];
+      const expected = [whole.summary, await whole.window(0, 500)];
       const bytes = readFileSync(file.path);
       const store = new SessionStore(env);
       let written = 0;
@@ -98,7 +98,7 @@ test("a file read as it grows, cut at any byte, ends the same as one read whole"
         written = cut;
       }
       const grown = await store.open(ref);
-      expect([grown.summary, grown.window(0, 500)]).toEqual(expected);
+      expect([grown.summary, await grown.window(0, 500)]).toEqual(expected);
     },
   );
   await fc.assert(property, { seed: SEED, numRuns: 60 });

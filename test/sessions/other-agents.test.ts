@@ -2,6 +2,7 @@ import { Database } from "bun:sqlite";
 import { describe, expect, test } from "bun:test";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { runAudit } from "../../src/audit/run.ts";
 import { copyAgentSamples, OPENCODE_DATABASE, SAMPLE_FILES } from "../support/agent-transcripts.ts";
 import { machine, outline, TOKEN } from "./support.ts";
 
@@ -56,21 +57,53 @@ describe.each([
   });
 });
 
-test("Codex's code mode shows each script, and the calls that it made", async () => {
-  const { home, entries } = machine();
-  copyAgentSamples(home);
-  const calls = await entries("01a2ae03-a797-7121-9b5e-a0db2eb0ded5", { kinds: ["call"] });
-  expect(calls.map(({ tool, status }) => `${tool} ${status}`)).toEqual([
-    "exec ok",
-    "Bash ok",
-    "exec ok",
-    "Write ok",
-    "exec refused",
-  ]);
-  expect([calls[1].input, calls[3].input]).toEqual([
-    { command: "cat notes.txt" },
-    { file_path: "/home/dev/shop/todo.txt", content: "hi\n" },
-  ]);
+describe("Codex's code mode", () => {
+  const id = "01a2ae03-a797-7121-9b5e-a0db2eb0ded5";
+  const SCRIPT = 'text(await tools.exec_command({cmd:"touch denied-marker"}))';
+  const refusal = { timestamp: "2026-12-25T16:23:26.100Z", toolUseId: "exec-unrecorded", toolName: "Bash" };
+
+  function withScript(script) {
+    const setup = machine();
+    copyAgentSamples(setup.home, (text) => text.replace(JSON.stringify(SCRIPT), JSON.stringify(script)));
+    return setup;
+  }
+
+  test("shows each script with its calls, and counts and replays only those", async () => {
+    const { env, home, store, entries } = withScript(SCRIPT);
+    const calls = await entries(id, { kinds: ["call"] });
+    expect(calls.map(({ tool, status }) => `${tool} ${status}`)).toEqual([
+      "Script ok",
+      "Bash ok",
+      "Script ok",
+      "Write ok",
+      "Script error",
+      "Bash refused",
+    ]);
+    expect([calls[1].input, calls[3].input]).toEqual([
+      { command: "cat notes.txt" },
+      { file_path: "/home/dev/shop/todo.txt", content: "hi\n" },
+    ]);
+    expect((await store.open({ id })).summary).toMatchObject({ toolCalls: 3, refusals: 1 });
+    expect((await runAudit({ env, cwd: home, agents: ["codex"] })).totals.calls).toBe(6);
+  });
+
+  test.each([
+    [SCRIPT, "Bash: refused: touch denied-marker"],
+    [
+      "const r = await tools.exec_command({ cmd: 'echo \"$(id)\"', yield_time_ms: 100, });\ntext(r.output);",
+      'Bash: refused: echo "$(id)"',
+    ],
+    [
+      'await tools.apply_patch("*** Begin Patch\\n*** Add File: .env\\n+a\\n*** End Patch")',
+      "Write: refused: /home/dev/shop/.env",
+    ],
+    ["await tools.exec_command({cmd})", "Script: refused: await tools.exec_command({cmd})"],
+    ['await tools.a("1"); await tools.b("2")', 'Script: refused: await tools.a("1"); await tools.b("2")'],
+  ])("puts a refusal on the call where %j spells it out, else on the script", async (script, expected) => {
+    const toolName = expected.startsWith("Write") ? "Write" : "Bash";
+    const all = await withScript(script).entries(id, { decisions: [{ ...refusal, toolName }] });
+    expect(outline(all.filter(({ decisions }) => decisions.length > 0))).toEqual([expected]);
+  });
 });
 
 test("OpenCode's changed rows and child sessions are picked up while it holds the database", async () => {

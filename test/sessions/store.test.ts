@@ -174,5 +174,5 @@ test("nothing outside the transcript folder is read", async () => {
   for (const id of ["link", "outside", `../../../../${outside.path.slice(0, -6)}`]) {
     expect(await store.open({ id, folder: "linked-folder" })).toBeUndefined();
   }
-  expect((await store.open({ id: "inside" })).entry(inside.callIds[0]).output).toBe("ok");
+  expect((await (await store.open({ id: "inside" })).entry(inside.callIds[0])).output).toBe("ok");
 });

@@ -17,7 +17,7 @@ export function machine() {
     env,
     store,
     session: (options = {}) => new ClaudeSession(root, options),
-    entries: async (id, view = {}) => (await store.open({ id })).window(0, 500, view).entries,
+    entries: async (id, view = {}) => (await (await store.open({ id })).window(0, 500, view)).entries,
   };
 }
 

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { copyClaudeSamples } from "../support/transcripts.ts";
 import { machine, outline, TOKEN } from "./support.ts";
 
@@ -29,7 +30,7 @@ describe("the recorded sessions", () => {
   });
 
   test("tell the user's prompts from the client's text, and mark compaction", async () => {
-    const lines = outline(await entries(INTERACTIVE, { collapsed: "all" }));
+    const lines = outline((await entries(INTERACTIVE)).filter(({ depth }) => depth === 0));
     expect(lines.filter((line) => line.startsWith("prompt"))).toHaveLength(4);
     expect(lines).toContainValues([
       "Bash: declined: touch notes.txt",
@@ -42,19 +43,20 @@ describe("the recorded sessions", () => {
   test("give a spilled output in full on request", async () => {
     const brief = (await entries(DELEGATING)).find((entry) => entry.headline === "seq 1 7000");
     expect(brief).toMatchObject({ clipped: true, output: expect.stringContaining("<persisted-output>") });
-    expect((await store.open({ id: DELEGATING })).entry(brief.id).output).toStartWith("1\n2\n3\n");
+    expect((await (await store.open({ id: DELEGATING })).entry(brief.id)).output).toStartWith("1\n2\n3\n");
   });
 
   test("filter, find and locate by position", async () => {
     const timeline = await store.open({ id: DENIALS });
-    const at = (position, view = {}) => outline(timeline.window(position, 1, view).entries)[0];
-    expect(timeline.refusals().map((position) => at(position))).toEqual([
+    const lines = outline(await entries(DENIALS));
+    const at = async (position, view) => outline((await timeline.window(position, 1, view)).entries)[0];
+    expect(timeline.refusals().map((position) => lines[position])).toEqual([
       "Bash: refused: touch release.lock",
       "Read: refused: /home/dev/shop/.env",
     ]);
-    expect(at(0, { only: "errors" })).toBe("Bash: error: ls missing");
-    expect(at(-1, { kinds: ["thinking"] })).toBe("thinking: Start with the state of the project.");
-    expect((await timeline.find("cannot ACCESS")).map((position) => at(position))).toEqual([
+    expect(await at(0, { only: "errors" })).toBe("Bash: error: ls missing");
+    expect(await at(-1, { kinds: ["thinking"] })).toBe("thinking: Start with the state of the project.");
+    expect((await timeline.find("cannot ACCESS")).map((position) => lines[position])).toEqual([
       "Bash: error: ls missing",
     ]);
     expect(timeline.positionOf("toolu_2510358e1e2f400e808f2630", { tools: ["Read"] })).toBe(1);
@@ -105,18 +107,47 @@ test("a decision goes on its call by id, and otherwise by time", async () => {
   expect(placed).toEqual([["by id"], ["by time"], [], ["stop"]]);
 });
 
-test("a secret is masked everywhere, also where the text is cut", async () => {
+test("only a deny that stopped something counts as a refusal", async () => {
   const { session, store } = machine();
-  const { id } = session()
-    .prompt(`${"x".repeat(5985)} ${TOKEN} ${"x".repeat(99)}`)
-    .bash(`curl -u ${TOKEN}`, { output: `\x1b[1m${TOKEN}\x1b[0m` })
-    .call("Write", { file_path: "a", content: TOKEN, nested: [{ [TOKEN]: TOKEN }] })
+  const { id, callIds } = session().bash("a").bash("b").bash("c").save();
+  const decisions = [
+    { eventType: "PostToolUse", mode: "enforce" },
+    { eventType: "PreToolUse", mode: "observe" },
+    { eventType: "PreToolUse", mode: "enforce" },
+  ].map((fields, index) => ({
+    ...fields,
+    decision: "deny",
+    policyName: "sanitize-jwt",
+    toolUseId: callIds[index],
+  }));
+  expect((await store.open({ id })).refusals({ decisions })).toEqual([2]);
+});
+
+test.each([
+  ["a known format", TOKEN],
+  ["the project's own format", "acme-4815162342-7734190562"],
+])("a secret of %s is masked everywhere, also where the text is cut", async (_, secret) => {
+  const { home, session, store } = machine();
+  const cwd = join(home, "shop");
+  const { id } = session({ cwd })
+    .prompt(`${"x".repeat(100)} ${secret} ${"x".repeat(5850)} ${secret} ${"x".repeat(99)}`)
+    .bash(`login ${secret}`, { output: `\x1b[1m${secret}\x1b[0m` })
+    .call("Write", { file_path: "a", content: secret, nested: [{ [secret]: secret }] })
+    .call("Edit", {}, { details: { structuredPatch: [{ lines: [`+${secret}`] }] } })
     .save();
+  // The pattern is added after the title has been cached.
+  await store.sessions();
+  const additionalPatterns = [{ regex: "acme-\\d{10}-\\d{10}", label: "Acme key" }];
+  const config = { policyParams: { "sanitize-api-keys": { additionalPatterns } } };
+  await Bun.write(join(cwd, ".failproofai/policies-config.json"), JSON.stringify(config));
+
   const timeline = await store.open({ id });
-  const window = timeline.window(0, 10);
+  const window = await timeline.window(0, 10);
   expect(window.entries[0].clipped).toBe(true);
-  const shown = JSON.stringify(window) + (await new Response(timeline.exportJson().body).text());
-  expect(shown).not.toContain(TOKEN.slice(0, 12));
+  const exported = await new Response(timeline.exportJson().body).json();
+  const shown = [window, exported, await store.sessions(), await store.search("login")];
+  expect(JSON.stringify(shown)).not.toContain(secret.slice(0, 12));
+  expect([await store.search(secret.slice(5, 12)), await timeline.find(secret)]).toEqual([[], []]);
 });
 
 test("a value that only its field's name marks as a secret is masked too", async () => {

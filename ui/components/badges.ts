@@ -1,6 +1,6 @@
 import { html } from "htm/preact";
 import type { VNode } from "preact";
-import { type Judged, type Outcome, outcomeOf } from "../../src/server/outcome.ts";
+import { type Judged, type Outcome, outcomeOf } from "../../src/sessions/outcome.ts";
 import { agentName } from "../data/about.ts";
 import { number } from "../format.ts";
 import { Icon, type IconName } from "./icon.ts";

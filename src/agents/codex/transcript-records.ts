@@ -1,6 +1,4 @@
 import { type JsonObject, stringOrUndefined } from "../../text/values.ts";
-import { PATCH_START } from "../patch.ts";
-import { pathOfUrl } from "../tool-mapping.ts";
 import {
   compaction,
   countOf,
@@ -11,7 +9,8 @@ import {
   textOf,
   timeOf,
 } from "../transcript-values.ts";
-import type { Item, RecordContent, ResultStatus } from "../transcripts.ts";
+import { type Item, type RecordContent, type ResultStatus, SCRIPT_TOOL } from "../transcripts.ts";
+import { scriptedItems } from "./transcript-scripts.ts";
 
 /** What Codex itself puts before the model in the user's name. */
 const CLIENT_TEXT =
@@ -58,10 +57,17 @@ function responseItems(payload: JsonObject, fallbackId: string): Item[] {
       return said("thinking", fallbackId, textOf(payload.summary) || textOf(payload.content));
     case "function_call":
       return [{ kind: "call", id, callId, name, input: parseObject(payload.arguments) }];
-    case "custom_tool_call": {
-      const input = name === "apply_patch" ? payload.input : { code: payload.input };
-      return [{ kind: "call", id, callId, name, input }];
-    }
+    case "custom_tool_call":
+      if (name === "apply_patch") return [{ kind: "call", id, callId, name, input: payload.input }];
+      return [
+        {
+          kind: "call",
+          id,
+          callId,
+          name: name === "exec" ? SCRIPT_TOOL : name,
+          input: { code: payload.input },
+        },
+      ];
     case "function_call_output":
     case "custom_tool_call_output": {
       const text = textOf(payload.output);
@@ -94,44 +100,4 @@ function usageRecord(total: JsonObject): RecordContent | undefined {
   const input = Math.max(0, countOf(total.input_tokens) - cacheRead - cacheWrite);
   const tokens = { input, output: countOf(total.output_tokens), cacheRead, cacheWrite };
   return { items: [], usage: { messageId: "total", tokens } };
-}
-
-/** In code mode the model writes a script, and the calls that the script makes are recorded only as these events. */
-function scriptedItems(item: JsonObject): Item[] {
-  const id = textOf(item.id);
-  const call = id.startsWith("exec-") ? scriptedCall(item) : undefined;
-  if (!call) return [];
-  const failed = item.status === "failed" || Boolean(item.exit_code);
-  const status = item.status === "declined" ? "declined" : failed ? "error" : "ok";
-  return [
-    { kind: "call", id, callId: id, ...call },
-    { kind: "result", id, callId: id, status, text: textOf(item.aggregated_output ?? item.stdout) },
-  ];
-}
-
-function scriptedCall({
-  type,
-  command,
-  cwd,
-  changes,
-}: JsonObject): { name: string; input: unknown } | undefined {
-  if (type === "FileChange") return { name: "apply_patch", input: patchOf(objectOf(changes)) };
-  if (type !== "CommandExecution") return undefined;
-  const isScript = Array.isArray(command) && (command[1] === "-lc" || command[1] === "-c");
-  return {
-    name: "exec_command",
-    input: { cmd: isScript ? command[2] : command, workdir: pathOfUrl(textOf(cwd)) },
-  };
-}
-
-function patchOf(changes: JsonObject): string {
-  const files = Object.entries(changes).map(([path, change]) => {
-    const { type, content, unified_diff, move_path } = objectOf(change);
-    if (type === "delete") return `*** Delete File: ${path}`;
-    if (type === "add")
-      return `*** Add File: ${path}\n+${textOf(content).replace(/\n$/, "").replaceAll("\n", "\n+")}`;
-    const move = move_path ? `*** Move to: ${textOf(move_path)}\n` : "";
-    return `*** Update File: ${path}\n${move}${textOf(unified_diff)}`;
-  });
-  return [PATCH_START, ...files].join("\n");
 }

@@ -6,6 +6,7 @@ import type { AgentTranscripts } from "../transcripts.ts";
 import { codexDir } from "./locations.ts";
 import { mapCodexTool } from "./tools.ts";
 import { decodeRecord } from "./transcript-records.ts";
+import { withStoppedCalls } from "./transcript-scripts.ts";
 
 const FILE_NAME = /\/rollout-(?:\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-)?([^/]+)\.jsonl$/;
 /** Year, month and day. */
@@ -26,7 +27,7 @@ export const codexTranscripts: AgentTranscripts = {
         : [];
     });
   },
-  open: (transcript) => openJsonl(transcript, decodeRecord),
+  open: (transcript) => withStoppedCalls(openJsonl(transcript, decodeRecord)),
   original: downloadJsonl,
 };
 

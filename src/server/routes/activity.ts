@@ -5,7 +5,7 @@ import { DECISIONS } from "../../activity/parse.ts";
 import { readActivity } from "../../activity/read.ts";
 import { allowOnce, resume } from "../../guard/overrides.ts";
 import { obstacleToPass } from "../../guard/pass.ts";
-import { OUTCOMES, outcomeOf } from "../outcome.ts";
+import { OUTCOMES, outcomeOf } from "../../sessions/outcome.ts";
 import { type Paged, pageNumber, pageOf } from "../paging.ts";
 import { bodyOf, optionalText, queryOf, shortText, wholeNumber } from "../request.ts";
 import type { Services } from "../services.ts";

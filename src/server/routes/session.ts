@@ -89,7 +89,7 @@ export function sessionRoutes({ sessions, home }: Services): Hono {
       const timeline = await open(c);
       const view = viewOf(c, timeline);
       const focus = around ? timeline.positionOf(around, view) : at;
-      const { entries, ...place } = timeline.window(
+      const { entries, ...place } = await timeline.window(
         Math.max(0, (focus ?? 0) - ENTRIES_BEFORE),
         WINDOW_LENGTH,
         view,
@@ -104,7 +104,7 @@ export function sessionRoutes({ sessions, home }: Services): Hono {
     })
     .get("/session/:folder/:id/entry", async (c) => {
       const { entry: id } = queryOf(c, z.object({ entry: shortText }));
-      const entry = (await open(c)).entry(id);
+      const entry = await (await open(c)).entry(id);
       if (!entry) throw notFound("This entry is no longer in the transcript.");
       return Response.json(shown(entry));
     })

@@ -1,7 +1,7 @@
 import { html } from "htm/preact";
 import type { VNode } from "preact";
-import type { Outcome } from "../../../src/server/outcome.ts";
 import type { Overview, Range } from "../../../src/server/routes/overview.ts";
+import type { Outcome } from "../../../src/sessions/outcome.ts";
 import { OUTCOME_LOOKS } from "../../components/badges.ts";
 import { BarChart, type Rank, Ranking } from "../../components/chart.ts";
 import { Segments } from "../../components/controls.ts";
