@@ -14,7 +14,7 @@ jobs:
     runs-on: ubuntu-24.04
     # Debian, because Ubuntu ships Chromium only as a snap. Node 24, because the agents' clients need it.
     container: node:24-bookworm
-    timeout-minutes: 30
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
         with:
