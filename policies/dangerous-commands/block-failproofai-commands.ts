@@ -5,7 +5,8 @@ import type { Facts } from "../../src/facts/facts.ts";
 import type { Command, FileAccess } from "../../src/shell/command.ts";
 import { nameMatches, relationTo } from "../../src/shell/globs.ts";
 import { optionsOf } from "../../src/shell/options.ts";
-import { listed, textsOf } from "../../src/shell/word.ts";
+import { listed } from "../../src/shell/tables.ts";
+import { textsOf } from "../../src/shell/word.ts";
 import { withRealPath } from "../shared/places.ts";
 import { quote } from "../shared/quote.ts";
 

@@ -11,8 +11,6 @@ import { Places } from "../shared/places.ts";
 import { quote } from "../shared/quote.ts";
 
 const ASK_THE_USER = "Delete named folders inside the project or in temp, or ask the user.";
-/** A last segment that stands for all of a folder: `*`, `.*`, `.[!.]*`. */
-const EVERYTHING = /^(\.|\.\[[!^]\.\]|\.\?\?|\.\.\?)?\*+(\.\*)?$/;
 
 export default definePolicy({
   name: "block-rm-rf",
@@ -97,7 +95,12 @@ function dangerOf(
 function deletedPath({ path, text, glob }: FileAccess, facts: Facts): string | undefined {
   if (path === undefined) return undefined;
   let folder = path;
-  while (glob && EVERYTHING.test(basename(folder))) folder = dirname(folder);
+  while (glob && matchesEverything(basename(folder))) folder = dirname(folder);
   const goesThrough = folder !== path || text.endsWith("/") || text.endsWith(".");
   return goesThrough ? facts.realPath(folder) : join(facts.realPath(dirname(path)), basename(path));
+}
+
+/** A last segment that stands for all of a folder: `*`, `.*`, `.[!.]*`. */
+function matchesEverything(segment: string): boolean {
+  return /^(\.|\.\[[!^]\.\]|\.\?\?|\.\.\?)?\*+(\.\*)?$/.test(segment);
 }

@@ -5,8 +5,6 @@ import { nameMatches } from "../../src/shell/globs.ts";
 import { isWithin } from "../../src/shell/paths.ts";
 import { quote } from "../shared/quote.ts";
 
-const SECRET_FILE = /^(id_(rsa|dsa|ecdsa|ed25519)|credentials(\.json)?)$|\.(pem|key|p12|pfx)$/i;
-
 export default definePolicy({
   name: "block-secrets-write",
   category: "Dangerous Commands",
@@ -30,7 +28,7 @@ export default definePolicy({
         path !== undefined && isWithin(path, projectRoot) ? relative(projectRoot, path) : (path ?? text);
       const fits = (pattern: string) =>
         /[*?]/.test(pattern) ? nameMatches(pattern, name) : pattern !== "" && place.includes(pattern);
-      return SECRET_FILE.test(name) || params.additionalPatterns.some(fits);
+      return isSecretFileName(name) || params.additionalPatterns.some(fits);
     });
     if (!file) return allow();
     return deny(
@@ -52,3 +50,7 @@ export default definePolicy({
     ],
   }),
 });
+
+function isSecretFileName(name: string): boolean {
+  return /^(id_(rsa|dsa|ecdsa|ed25519)|credentials(\.json)?)$|\.(pem|key|p12|pfx)$/i.test(name);
+}

@@ -3,10 +3,9 @@ import { allow, deny } from "../../src/engine/decision.ts";
 import { definePolicy } from "../../src/engine/policy.ts";
 import type { Command } from "../../src/shell/command.ts";
 import { optionsOf } from "../../src/shell/options.ts";
-import { listed } from "../../src/shell/word.ts";
+import { listed } from "../../src/shell/tables.ts";
 import { quote } from "../shared/quote.ts";
 
-const DISK = /^\/dev\/((s|h|v|xv)d[a-z*]|nvme|mmcblk|r?disk|md\d|dm-|mapper\/)/;
 const SYSTEM_FOLDERS = `/ /* /bin /boot /dev /etc /home /lib /lib64 /opt /proc /root /run /sbin /srv /sys /usr /var \
 /Applications /Library /System /Users /private`;
 const WIPES_DISK = "wipe a disk";
@@ -119,5 +118,7 @@ function harmOf(command: Command): string | undefined {
 }
 
 function isDisk(path: string): boolean {
-  return path.startsWith("/dev/") && DISK.test(path);
+  return (
+    path.startsWith("/dev/") && /^\/dev\/((s|h|v|xv)d[a-z*]|nvme|mmcblk|r?disk|md\d|dm-|mapper\/)/.test(path)
+  );
 }

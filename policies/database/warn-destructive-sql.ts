@@ -5,7 +5,8 @@ import type { Command } from "../../src/shell/command.ts";
 import { optionsOf } from "../../src/shell/options.ts";
 import { sqlStatements } from "../../src/shell/programs/sql.ts";
 import { withRemote } from "../../src/shell/queries.ts";
-import { listed, textsOf } from "../../src/shell/word.ts";
+import { listed } from "../../src/shell/tables.ts";
+import { textsOf } from "../../src/shell/word.ts";
 import { quote } from "../shared/quote.ts";
 
 export default definePolicy({

@@ -6,19 +6,12 @@ import type { Command, FileAccess } from "../../src/shell/command.ts";
 import { nameMatches, shellMatches } from "../../src/shell/globs.ts";
 import { optionsOf } from "../../src/shell/options.ts";
 import { running } from "../../src/shell/queries.ts";
-import { listed } from "../../src/shell/word.ts";
+import { listed } from "../../src/shell/tables.ts";
 import { withRealPath } from "../shared/places.ts";
 import { quote } from "../shared/quote.ts";
 
 const TEMPLATE_PARTS = "example sample template dist defaults";
-const USUAL_NAMES = [
-  ".env",
-  ".env.local",
-  ".env.development",
-  ".env.production",
-  ".env.staging",
-  ".env.test",
-];
+const USUAL_NAMES = ".env .env.local .env.development .env.production .env.staging .env.test";
 
 export default definePolicy({
   name: "block-env-files",
@@ -81,7 +74,7 @@ function isTemplateName(name: string): boolean {
 }
 
 function canSelect(pattern: string, matches: (pattern: string, name: string) => boolean): boolean {
-  if (USUAL_NAMES.some((name) => matches(pattern, name))) return true;
+  if (USUAL_NAMES.split(" ").some((name) => matches(pattern, name))) return true;
   return isProtectedName(basename(pattern)) && !matches(pattern, ".env.example");
 }
 

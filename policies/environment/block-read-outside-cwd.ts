@@ -6,8 +6,6 @@ import { running } from "../../src/shell/queries.ts";
 import { Places } from "../shared/places.ts";
 import { quote } from "../shared/quote.ts";
 
-const STREAM = /^\/dev\/(null|zero|u?random|stdin|stdout|stderr|tty|fd\/\d+)$/;
-
 export default definePolicy({
   name: "block-read-outside-cwd",
   category: "Environment",
@@ -29,7 +27,7 @@ export default definePolicy({
     const exempt = new Set(running(ctx.commands, "source", ".", "git").flatMap((command) => command.files));
     const file = ctx.files.find((file) => {
       if ((file.action !== "read" && file.action !== "list") || file.path === undefined) return false;
-      if (exempt.has(file) || STREAM.test(file.path)) return false;
+      if (exempt.has(file) || isStream(file.path)) return false;
       const path = ctx.facts.realPath(file.path);
       return !isOpen(path, places, ctx.facts) && !places.isAllowed(path, ctx.params.allowPaths);
     });
@@ -63,4 +61,8 @@ function isOpen(path: string, places: Places, facts: Facts): boolean {
   const { folders, settings, logins } = facts.guardFiles();
   const holds = (place: string) => isWithin(path, facts.realPath(place));
   return folders.some(holds) && !settings.some(holds) && !logins.some(holds);
+}
+
+function isStream(path: string): boolean {
+  return /^\/dev\/(null|zero|u?random|stdin|stdout|stderr|tty|fd\/\d+)$/.test(path);
 }

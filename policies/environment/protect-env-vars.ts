@@ -3,7 +3,7 @@ import { definePolicy } from "../../src/engine/policy.ts";
 import type { Command } from "../../src/shell/command.ts";
 import { optionsOf } from "../../src/shell/options.ts";
 import { unwrap } from "../../src/shell/programs/wrappers.ts";
-import { listed } from "../../src/shell/word.ts";
+import { listed } from "../../src/shell/tables.ts";
 import { quote } from "../shared/quote.ts";
 import { findLeak, onlyCounts } from "../shared/secret-output.ts";
 

@@ -1,7 +1,7 @@
 import { allow, deny } from "../../src/engine/decision.ts";
 import { definePolicy } from "../../src/engine/policy.ts";
 import type { Facts } from "../../src/facts/facts.ts";
-import { listed } from "../../src/shell/word.ts";
+import { listed } from "../../src/shell/tables.ts";
 import { callsWithBranch, type GitCallOnBranch, PROTECTED_BRANCHES } from "../shared/branches.ts";
 import { quote } from "../shared/quote.ts";
 

@@ -1,7 +1,8 @@
 import { allow, instruct } from "../../src/engine/decision.ts";
 import { definePolicy } from "../../src/engine/policy.ts";
 import { gitCalls } from "../../src/shell/programs/git.ts";
-import { listed, textsOf } from "../../src/shell/word.ts";
+import { listed } from "../../src/shell/tables.ts";
+import { textsOf } from "../../src/shell/word.ts";
 import { quote } from "../shared/quote.ts";
 
 export default definePolicy({

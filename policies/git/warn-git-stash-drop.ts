@@ -1,7 +1,7 @@
 import { allow, instruct } from "../../src/engine/decision.ts";
 import { definePolicy } from "../../src/engine/policy.ts";
 import { gitCalls } from "../../src/shell/programs/git.ts";
-import { listed } from "../../src/shell/word.ts";
+import { listed } from "../../src/shell/tables.ts";
 import { quote } from "../shared/quote.ts";
 
 export default definePolicy({

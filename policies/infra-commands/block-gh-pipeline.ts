@@ -3,18 +3,19 @@ import { definePolicy } from "../../src/engine/policy.ts";
 import type { Command } from "../../src/shell/command.ts";
 import { optionsOf } from "../../src/shell/options.ts";
 import { running } from "../../src/shell/queries.ts";
-import { entryOf, listed, textsOf } from "../../src/shell/word.ts";
+import { listed, lookUp } from "../../src/shell/tables.ts";
+import { textsOf } from "../../src/shell/word.ts";
 import { ALLOW_PATTERNS, unexcused } from "../shared/allow-patterns.ts";
 import { quote } from "../shared/quote.ts";
 
-const ACTIONS: Record<string, string> = {
+const pipelineActionsOf = lookUp<string>(() => ({
   workflow: "run enable disable",
   run: "rerun cancel",
   pr: "merge",
   release: "create new delete",
   cache: "delete",
   secret: "set delete remove",
-};
+}));
 
 export default definePolicy({
   name: "block-gh-pipeline",
@@ -51,7 +52,7 @@ export default definePolicy({
 function drivesPipeline(command: Command): boolean {
   const options = optionsOf(command);
   const [group = "", action = ""] = textsOf(options.operands);
-  if (group !== "api") return listed(entryOf(ACTIONS, group), action);
+  if (group !== "api") return listed(pipelineActionsOf(group), action);
   const sendsBody = options.has("-f", "-F", "--field", "--raw-field", "--input");
   const method = options.value("-X", "--method")?.text.toUpperCase() ?? (sendsBody ? "POST" : "GET");
   return (

@@ -5,17 +5,19 @@ import { running } from "../../src/shell/queries.ts";
 import { ALLOW_PATTERNS, unexcused } from "../shared/allow-patterns.ts";
 import { quote } from "../shared/quote.ts";
 
+const PROGRAMS = TEARDOWN_PROGRAMS.split(" ");
+
 export default definePolicy({
   name: "block-infra-destroy",
   category: "Infra Commands",
   description: "Stops the irreversible verbs of infrastructure tools, and lets their everyday ones through.",
   decision: "deny",
   defaultOn: true,
-  match: { events: ["PreToolUse"], tools: ["Bash"], programs: TEARDOWN_PROGRAMS },
+  match: { events: ["PreToolUse"], tools: ["Bash"], programs: PROGRAMS },
   params: { allowPatterns: ALLOW_PATTERNS },
 
   fn({ commands, params }) {
-    for (const command of unexcused(running(commands, ...TEARDOWN_PROGRAMS), params.allowPatterns)) {
+    for (const command of unexcused(running(commands, ...PROGRAMS), params.allowPatterns)) {
       const loss = destroyedBy(command);
       if (loss)
         return deny(

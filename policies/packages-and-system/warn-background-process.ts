@@ -2,7 +2,7 @@ import { allow, instruct } from "../../src/engine/decision.ts";
 import { definePolicy } from "../../src/engine/policy.ts";
 import type { Command } from "../../src/shell/command.ts";
 import { optionsOf } from "../../src/shell/options.ts";
-import { listed } from "../../src/shell/word.ts";
+import { listed } from "../../src/shell/tables.ts";
 import { quote } from "../shared/quote.ts";
 
 export default definePolicy({

@@ -3,7 +3,8 @@ import { definePolicy } from "../../src/engine/policy.ts";
 import type { Command } from "../../src/shell/command.ts";
 import { optionsOf } from "../../src/shell/options.ts";
 import { managerOf } from "../../src/shell/programs/package-managers.ts";
-import { listed, textsOf } from "../../src/shell/word.ts";
+import { listed } from "../../src/shell/tables.ts";
+import { textsOf } from "../../src/shell/word.ts";
 import { quote } from "../shared/quote.ts";
 
 export default definePolicy({

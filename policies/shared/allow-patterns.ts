@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import type { Command, Word } from "../../src/shell/command.ts";
 import { Options } from "../../src/shell/options.ts";
-import { VALUE_OPTIONS } from "../../src/shell/programs/value-options.ts";
-import { entryOf, literalWord } from "../../src/shell/word.ts";
+import { valueOptionsOf } from "../../src/shell/programs/value-options.ts";
+import { literalWord } from "../../src/shell/word.ts";
 
 export const ALLOW_PATTERNS = {
   type: "string[]",
@@ -24,7 +24,7 @@ function excuses(pattern: string, { program, args }: Command): boolean {
   };
   if (startsRight(args)) return true;
   // A CLI's global options may stand before its subcommand: `kubectl -n web logs`.
-  const values = entryOf(VALUE_OPTIONS, program);
+  const values = valueOptionsOf(program);
   return values !== undefined && startsRight(new Options(args, { values, leading: true }).operands);
 }
 

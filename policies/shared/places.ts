@@ -6,7 +6,7 @@ import { absolutePath, isBelow, isWithin } from "../../src/shell/paths.ts";
 
 type Surroundings = Pick<PolicyContext, "projectRoot" | "facts">;
 
-const TEMP_FOLDERS = ["/tmp", "/var/tmp", "/private/tmp", "/var/folders"];
+const TEMP_FOLDERS = "/tmp /var/tmp /private/tmp /var/folders";
 
 /** The places that decide whether a path is the agent's own business, with symlinks resolved. */
 export class Places {
@@ -27,7 +27,7 @@ export class Places {
   tempFolders(): string[] {
     const { tmpDir, realPath } = this.ctx.facts;
     const own = tmpDir?.startsWith("/") && resolve(tmpDir) !== "/" ? [resolve(tmpDir)] : [];
-    return [...TEMP_FOLDERS, ...own].flatMap((folder) => [folder, realPath(folder)]);
+    return [...TEMP_FOLDERS.split(" "), ...own].flatMap((folder) => [folder, realPath(folder)]);
   }
 
   /** Whether `path` is at or under one of the paths in a policy's `allowPaths`. */

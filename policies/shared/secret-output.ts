@@ -1,7 +1,7 @@
 import type { Command, Word } from "../../src/shell/command.ts";
 import { optionsOf } from "../../src/shell/options.ts";
 import { searchHidesContent } from "../../src/shell/programs/text-tools.ts";
-import { listed } from "../../src/shell/word.ts";
+import { listed } from "../../src/shell/tables.ts";
 
 const SECRET_PARTS = "KEY APIKEY TOKEN SECRET PASS PASSWD PASSWORD PGPASSWORD CREDENTIALS PAT DSN";
 const PRINTERS = "echo printf print write-output write-host";

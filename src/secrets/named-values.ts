@@ -1,23 +1,10 @@
+import { lazy } from "../text/lazy.ts";
 import { isPlaceholderPassword } from "./placeholder.ts";
 import type { Secret } from "./secret.ts";
 import { findUrlPasswords } from "./url-passwords.ts";
 
-const KEYWORDS = [
-  "pass",
-  "secret",
-  "token",
-  "key",
-  "credential",
-  "pwd",
-  "authorization",
-  "cookie",
-  "curl",
-  "mysql",
-  "bearer",
-];
-
 /** Each ends where a value begins. */
-const LEADS = [
+const leads = lazy(() => [
   // API_KEY=…, password=…, --token=…, ?access_token=…
   /(?:pass(?:word|wd|phrase)|secret|token|credentials?|(?:api|access|secret|private|auth)[_-]?key)=(?!=)/gi,
   /(?:_KEY|_PASS|_PWD|_PAT|SECRET_[A-Z_]{1,20})=/g,
@@ -27,8 +14,7 @@ const LEADS = [
   /(?:authorization: ?(?:basic|bearer|token) |x-[a-z-]{0,12}(?:key|token): ?|(?:api-key|private-token|cookie): ?)/gi,
   /\bcurl [^\n|;&]{0,200}?(?:-u|--user) ?["']?[\w.@-]{1,64}:/g,
   /\b(?:mysql(?:dump|admin)? [^\n|;&]{0,200}?(?<= )-p|sshpass -p ?)/g,
-];
-const VALUE = /(\\?["'])((?:(?!\1)[^\n]){0,500})(?=\1)|(\\?["']?)([^\s"'`;&|)]+)/y;
+]);
 
 /**
  * Values that only their name or place gives away. Good enough for a log, where hiding too much costs little;
@@ -36,23 +22,30 @@ const VALUE = /(\\?["'])((?:(?!\1)[^\n]){0,500})(?=\1)|(\\?["']?)([^\s"'`;&|)]+)
  */
 export function findNamedValues(text: string): Secret[] {
   const secrets = findUrlPasswords(text, /\w$/);
-  const lowerCase = text.toLowerCase();
-  if (!KEYWORDS.some((keyword) => lowerCase.includes(keyword)) && !text.includes("_PAT=")) return secrets;
+  if (!mayNameSecret(text)) return secrets;
 
-  for (const lead of LEADS) {
+  const quotedOrBare = /(\\?["'])((?:(?!\1)[^\n]){0,500})(?=\1)|(\\?["']?)([^\s"'`;&|)]+)/y;
+  for (const lead of leads()) {
     lead.lastIndex = 0;
     while (lead.test(text)) {
-      VALUE.lastIndex = lead.lastIndex;
-      const match = VALUE.exec(text);
+      quotedOrBare.lastIndex = lead.lastIndex;
+      const match = quotedOrBare.exec(text);
       const value = match?.[2] ?? match?.[4];
       if (!value) continue;
-      const end = VALUE.lastIndex;
+      const end = quotedOrBare.lastIndex;
       lead.lastIndex = end;
       if (isWorthHiding(value))
         secrets.push({ kind: "secret", label: "secret", start: end - value.length, end });
     }
   }
   return secrets;
+}
+
+/** Cheaper than compiling the patterns, which most texts never need. */
+function mayNameSecret(text: string): boolean {
+  const lowerCase = text.toLowerCase();
+  const keywords = "pass secret token key credential pwd _pat= authorization cookie curl mysql bearer";
+  return keywords.split(" ").some((keyword) => lowerCase.includes(keyword));
 }
 
 function isWorthHiding(value: string): boolean {

@@ -8,12 +8,6 @@ const MAX_PREAMBLE_LINES = 5;
 const MIN_MATERIAL_LENGTH = 16;
 const FULL_LINE_LENGTH = 60;
 const MAX_LINE_LENGTH = 1000;
-const LONG_RUN = /[A-Za-z\d+/]{16}/;
-const FULL_RUN = /[A-Za-z\d+/]{60}/;
-/** How the encodings of RSA, elliptic-curve, OpenSSH and PGP keys begin. */
-const KEY_OPENING = /^\+?(?:M[CFHI][A-Za-z\d]|b3BlbnNzaC|lQ|xc)/;
-/** A line break, real or escaped, or a run of base64, in which JSON may have escaped the signs. */
-const PIECE = /(\n|\\{1,4}n)|\\{1,4}[rt]|((?:[A-Za-z\d+/=]{1,4096}|\\\/|\\u00(?:2[bB]|3[dD])){1,512})/g;
 
 interface Run extends Span {
   value: string;
@@ -49,7 +43,7 @@ export function findPrivateKeys(text: string): Secret[] {
 
 function afterHeader(text: string, start: number, limit: number): Span[] {
   const body = text.slice(start, limit);
-  if (!LONG_RUN.test(body)) return [];
+  if (!/[A-Za-z\d+/]{16}/.test(body)) return [];
   const footer = body.search(/---- ?END /);
   const lines = linesOf(footer < 0 ? body : body.slice(0, footer), start);
   const parts: Span[] = [];
@@ -80,7 +74,7 @@ function isNear(text: string, from: number, to: number): boolean {
 /** The end of a key whose header is out of view, as `tail` shows it. */
 function beforeFooter(text: string, start: number, end: number): Span[] {
   const body = text.slice(start, end);
-  if (!FULL_RUN.test(body)) return [];
+  if (!/[A-Za-z\d+/]{60}/.test(body)) return [];
   const lines = [...linesOf(body, start)].reverse();
   const isFull = (line: Run[]) => line.some((run) => run.value.length >= FULL_LINE_LENGTH && isMaterial(run));
   const last = lines.slice(0, 3).findIndex(isFull);
@@ -93,8 +87,9 @@ function beforeFooter(text: string, start: number, end: number): Span[] {
 
 function* linesOf(body: string, offset: number): Generator<Run[]> {
   let line: Run[] = [];
-  PIECE.lastIndex = 0;
-  for (let match = PIECE.exec(body); match; match = PIECE.exec(body)) {
+  // A line break, real or escaped, or a run of base64, in which JSON may have escaped the signs.
+  const piece = /(\n|\\{1,4}n)|\\{1,4}[rt]|((?:[A-Za-z\d+/=]{1,4096}|\\\/|\\u00(?:2[bB]|3[dD])){1,512})/g;
+  for (let match = piece.exec(body); match; match = piece.exec(body)) {
     const [, lineBreak, value] = match;
     const start = offset + match.index;
     if (value && value !== "+") line.push({ value, start, end: start + value.length });
@@ -112,7 +107,7 @@ function materialIn(line: Run[]): Run[] {
 }
 
 function opensKey(run: Run): boolean {
-  return isMaterial(run) && (run.value.length >= 40 || KEY_OPENING.test(run.value));
+  return isMaterial(run) && (run.value.length >= 40 || hasKeyOpening(run.value));
 }
 
 function isMaterial(run: Run): boolean {
@@ -134,4 +129,9 @@ function looksRandom({ value }: Run): boolean {
 /** Whether a run is part of the file name that a search puts before a line. */
 function isPrefix(text: string, { end }: Span): boolean {
   return text[end] === ":" || (text[end] === "-" && text[end + 1] !== "-");
+}
+
+/** How the encodings of RSA, elliptic-curve, OpenSSH and PGP keys begin. */
+function hasKeyOpening(text: string): boolean {
+  return /^\+?(?:M[CFHI][A-Za-z\d]|b3BlbnNzaC|lQ|xc)/.test(text);
 }

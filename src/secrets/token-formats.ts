@@ -1,3 +1,5 @@
+import { lazy } from "../text/lazy.ts";
+
 export interface TokenFormat {
   kind: string;
   label: string;
@@ -14,15 +16,17 @@ export interface TokenFormat {
   shape?: RegExp;
 }
 
-export const JWT_FORMAT: TokenFormat = {
-  kind: "jwt",
-  label: "JSON Web Token",
-  keywords: ["eyJ"],
-  pattern: /eyJ[\w-]{7,}(?:\.[\w-]{10,}){0,4}/y,
-  shape: /\.[\w-]+\./,
-};
+export const jwtFormats: () => TokenFormat[] = lazy(() => [
+  {
+    kind: "jwt",
+    label: "JSON Web Token",
+    keywords: ["eyJ"],
+    pattern: /eyJ[\w-]{7,}(?:\.[\w-]{10,}){0,4}/y,
+    shape: /\.[\w-]+\./,
+  },
+]);
 
-export const API_KEY_FORMATS: readonly TokenFormat[] = [
+export const apiKeyFormats: () => TokenFormat[] = lazy(() => [
   {
     kind: "anthropic-key",
     label: "Anthropic API key",
@@ -125,4 +129,4 @@ export const API_KEY_FORMATS: readonly TokenFormat[] = [
     keywords: ["SG."],
     pattern: /SG\.[\w-]{20,24}\.[\w-]{39,}/y,
   },
-];
+]);

@@ -1,17 +1,17 @@
 import { isPlaceholderToken } from "./placeholder.ts";
 import type { Secret } from "./secret.ts";
-import { API_KEY_FORMATS, JWT_FORMAT, type TokenFormat } from "./token-formats.ts";
+import { apiKeyFormats, jwtFormats, type TokenFormat } from "./token-formats.ts";
 
 /** No path or URL runs this long on letters, digits and slashes alone. */
 const BLOB_LENGTH = 100;
 const LONG_TEXT = 8192;
 
 export function findJwts(text: string): Secret[] {
-  return findTokens(text, [JWT_FORMAT]);
+  return findTokens(text, jwtFormats());
 }
 
 export function findApiKeys(text: string): Secret[] {
-  return findTokens(text, API_KEY_FORMATS);
+  return findTokens(text, apiKeyFormats());
 }
 
 function findTokens(text: string, formats: readonly TokenFormat[]): Secret[] {

@@ -3,12 +3,13 @@ import type { Secret, Span } from "./secret.ts";
 
 const MAX_URL_LENGTH = 2000;
 const MAX_SCHEME_LENGTH = 32;
-const SERVICE_SCHEME =
-  /(?:postgres(?:ql)?|mysql[2x]?|mariadb|mssql|mongodb|rediss?|amqps?|smtps?)(?:\+\w+)?$/i;
 
 /** The passwords in URLs of databases, brokers and mail servers. */
 export function findConnectionPasswords(text: string): Secret[] {
-  return findUrlPasswords(text, SERVICE_SCHEME);
+  return findUrlPasswords(
+    text,
+    /(?:postgres(?:ql)?|mysql[2x]?|mariadb|mssql|mongodb|rediss?|amqps?|smtps?)(?:\+\w+)?$/i,
+  );
 }
 
 export function findUrlPasswords(text: string, scheme: RegExp): Secret[] {

@@ -1,6 +1,7 @@
 import type { Command, Word } from "./command.ts";
-import { VALUE_OPTIONS } from "./programs/value-options.ts";
-import { entryOf, listed, wordAfter } from "./word.ts";
+import { valueOptionsOf } from "./programs/value-options.ts";
+import { listed } from "./tables.ts";
+import { wordAfter } from "./word.ts";
 
 export interface OptionSyntax {
   /** The options that take a value, separated by spaces: `-n --namespace`. */
@@ -86,7 +87,7 @@ export function optionsOf({ program, args }: Pick<Command, "program" | "args">):
   // `-f` names a file for compose, and forces everything else that docker does.
   const isCompose = listed("docker podman", program) && args.some((arg) => arg.text === "compose");
   return new Options(args, {
-    values: entryOf(VALUE_OPTIONS, isCompose ? "docker-compose" : program),
+    values: valueOptionsOf(isCompose ? "docker-compose" : program),
     singleDash,
   });
 }

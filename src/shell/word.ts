@@ -12,19 +12,3 @@ export function wordAfter(word: Word, length: number): Word {
 export function textsOf(words: readonly Word[]): string[] {
   return words.map((word) => word.text);
 }
-
-/** Whether a space-separated table holds `name`. Tables are strings, so that loading them costs nothing. */
-export function listed(table: string | undefined, name: string): boolean {
-  if (table === undefined || name === "") return false;
-  for (let start = table.indexOf(name); start >= 0; start = table.indexOf(name, start + 1)) {
-    const end = start + name.length;
-    const isWhole = (start === 0 || table[start - 1] === " ") && (end === table.length || table[end] === " ");
-    if (isWhole) return !name.includes(" ");
-  }
-  return false;
-}
-
-/** A table's entry, safe for names such as `constructor`. */
-export function entryOf<Entry>(table: Readonly<Record<string, Entry>>, name: string): Entry | undefined {
-  return Object.hasOwn(table, name) ? table[name] : undefined;
-}

@@ -1,4 +1,4 @@
-import { API_KEY_FORMATS } from "../../src/secrets/token-formats.ts";
+import { apiKeyFormats } from "../../src/secrets/token-formats.ts";
 import { GITHUB_TOKEN, noise } from "./made-up.ts";
 
 const HEADER = "-----BEGIN PRIVATE KEY-----";
@@ -11,7 +11,9 @@ export const HOSTILE_PIECES = {
   "key prefixes": "sk-",
   "key prefixes as words": "sk- ",
   "key prefixes with a scope": "sk-proj-",
-  "every keyword": `${API_KEY_FORMATS.flatMap((format) => format.keywords).join(" ")} `,
+  "every keyword": `${apiKeyFormats()
+    .flatMap((format) => format.keywords)
+    .join(" ")} `,
   "URLs without a host": "redis://a:",
   "URLs of signs": `redis://${"a:@".repeat(30)}`,
   "URLs of fields": `redis://${"?assword=".repeat(30)}`,

@@ -1,11 +1,12 @@
 import type { Command, FileAccess } from "../command.ts";
 import { optionsOf } from "../options.ts";
-import { entryOf, listed, literalWord, wordAfter } from "../word.ts";
+import { listed, lookUp } from "../tables.ts";
+import { literalWord, wordAfter } from "../word.ts";
 import { Accesses } from "./access.ts";
 import { readFind } from "./find.ts";
 import { gitFiles } from "./git-files.ts";
-import { TEXT_TOOLS } from "./text-tools.ts";
-import { TRANSFERS } from "./transfers.ts";
+import { textToolRuleOf } from "./text-tools.ts";
+import { transferRuleOf } from "./transfers.ts";
 
 /** Adds what one program does to the files named in its arguments. */
 export type FileRule = (command: Command, files: Accesses) => void;
@@ -18,7 +19,7 @@ const WRITES_OPERANDS = "tee sponge touch truncate dos2unix unix2dos";
 const EDITORS = "vi vim nvim nano emacs ed ex code";
 const DELETES_OPERANDS = "unlink rmdir shred trash trash-put";
 
-const RULES: Readonly<Record<string, FileRule>> = {
+const basicRuleOf = lookUp<FileRule>(() => ({
   rm(command, files) {
     const options = optionsOf(command);
     const recursive = options.has("-r", "-R", "--recursive");
@@ -46,13 +47,13 @@ const RULES: Readonly<Record<string, FileRule>> = {
   "remove-item": windowsDelete,
   rd: windowsDelete,
   del: windowsDelete,
-};
+}));
 
 /** The files that a command's own arguments make it touch. Programs that we do not know touch none. */
 export function fileEffectsOf(command: Command): FileAccess[] {
   const { program } = command;
   const files = new Accesses(command.cwd);
-  const rule = entryOf(RULES, program) ?? entryOf(TEXT_TOOLS, program) ?? entryOf(TRANSFERS, program);
+  const rule = basicRuleOf(program) ?? textToolRuleOf(program) ?? transferRuleOf(program);
   const operands = () => optionsOf(command).operands;
 
   if (rule) rule(command, files);

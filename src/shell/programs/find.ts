@@ -1,5 +1,6 @@
 import type { FindSelection, Word } from "../command.ts";
-import { listed, literalWord } from "../word.ts";
+import { listed } from "../tables.ts";
+import { literalWord } from "../word.ts";
 
 const NAME_TESTS = "-name -iname -path -ipath -wholename -iwholename -regex -iregex";
 const RUNNERS = "-exec -execdir -ok -okdir";

@@ -1,13 +1,13 @@
 import { resolve } from "node:path";
 import type { Command, Word } from "../command.ts";
 import { Options } from "../options.ts";
-import { entryOf } from "../word.ts";
+import { lookUp } from "../tables.ts";
 
 const GLOBAL_VALUES = "-C -c --git-dir --work-tree --namespace --config-env";
 const LOG_VALUES = "-n -S -G -L --grep --author --since --until --max-count";
 const MERGE_VALUES = "-m -F -s -X --message --file --strategy --strategy-option";
 
-const SUBCOMMAND_VALUES: Readonly<Record<string, string>> = {
+const valueOptionsOfSubcommand = lookUp<string>(() => ({
   commit:
     "-m -F -C -c -t --message --file --author --date --fixup --squash --trailer --reuse-message --cleanup",
   push: "-o --push-option --repo --receive-pack --exec",
@@ -29,7 +29,7 @@ const SUBCOMMAND_VALUES: Readonly<Record<string, string>> = {
   diff: "-S -G",
   blame: "-L",
   grep: "-e -f -A -B -C -m",
-};
+}));
 
 /** A `git` command, read past git's own options. */
 export interface GitCall {
@@ -50,7 +50,7 @@ export function gitCallOf(command: Command): GitCall | undefined {
   let dir = global.values("-C").reduce(folderFrom, command.cwd);
   const tree = global.value("--work-tree") ?? global.value("--git-dir");
   if (tree) dir = folderFrom(dir, tree)?.replace(/\/\.git$/, "");
-  const options = new Options(args, { values: entryOf(SUBCOMMAND_VALUES, name.text) });
+  const options = new Options(args, { values: valueOptionsOfSubcommand(name.text) });
   return { command, subcommand: name.text, options, dir };
 }
 

@@ -1,6 +1,6 @@
 import type { Command } from "../command.ts";
 import { optionsOf } from "../options.ts";
-import { listed } from "../word.ts";
+import { listed } from "../tables.ts";
 import { gitCallOf } from "./git.ts";
 
 /** Elsewhere `-h` may mean a host, human-readable sizes or halt. */

@@ -1,4 +1,4 @@
-import { listed } from "../word.ts";
+import { listed } from "../tables.ts";
 import type { Language } from "./interpreters.ts";
 
 /** What a one-off Python, JavaScript, Ruby or Perl program does with a string literal. */

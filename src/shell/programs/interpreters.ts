@@ -1,6 +1,6 @@
 import type { Command, Word } from "../command.ts";
 import { Options } from "../options.ts";
-import { listed } from "../word.ts";
+import { listed } from "../tables.ts";
 
 export type Language = "shell" | "python" | "javascript" | "ruby" | "perl";
 

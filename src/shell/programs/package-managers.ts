@@ -1,6 +1,6 @@
-import { entryOf } from "../word.ts";
+import { lookUp } from "../tables.ts";
 
-const FAMILIES: Readonly<Record<string, string>> = {
+const familyOf = lookUp<string>(() => ({
   pip: "pip",
   npm: "npm",
   npx: "npm",
@@ -15,9 +15,9 @@ const FAMILIES: Readonly<Record<string, string>> = {
   pipenv: "pipenv",
   conda: "conda",
   cargo: "cargo",
-};
+}));
 
 /** The package manager that a program belongs to: `npm` for `npx`, `pip` for `pip3.12`. */
 export function managerOf(program: string): string | undefined {
-  return program.startsWith("pip") && /^pip[\d.]+$/.test(program) ? "pip" : entryOf(FAMILIES, program);
+  return program.startsWith("pip") && /^pip[\d.]+$/.test(program) ? "pip" : familyOf(program);
 }

@@ -1,7 +1,7 @@
 import type { Command, Word } from "../command.ts";
 import { Options } from "../options.ts";
-import { listed } from "../word.ts";
-import { VALUE_OPTIONS } from "./value-options.ts";
+import { listed } from "../tables.ts";
+import { valueOptionsOf } from "./value-options.ts";
 
 const SSH_VALUES = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -R -S -W -w";
 const CONTAINER_VALUES = `-e -u -w -v -p -h -l -m --env --env-file --user --workdir --volume --publish --name \
@@ -20,7 +20,7 @@ export function remoteRun({ program, args }: Command): { argv: Word[] } | { scri
   if (!listed("docker podman docker-compose", program)) return undefined;
 
   const pastOptions = (words: readonly Word[]) =>
-    new Options(words, { values: VALUE_OPTIONS["docker-compose"], leading: true }).operands;
+    new Options(words, { values: valueOptionsOf("docker-compose"), leading: true }).operands;
   let operands = pastOptions(args);
   if (listed("compose container", operands[0]?.text ?? "")) operands = pastOptions(operands.slice(1));
   if (!listed("exec run", operands[0]?.text ?? "")) return undefined;

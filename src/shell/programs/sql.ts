@@ -1,10 +1,11 @@
 import type { Command } from "../command.ts";
 import { optionsOf } from "../options.ts";
 import { withRemote } from "../queries.ts";
-import { entryOf, textsOf } from "../word.ts";
+import { lookUp } from "../tables.ts";
+import { textsOf } from "../word.ts";
 
 /** The options that carry SQL. `sqlite3` and `duckdb` also take it after the database's name. */
-const SQL_OPTIONS: Readonly<Record<string, string[]>> = {
+const sqlOptionsOf = lookUp<string[]>(() => ({
   psql: ["-c", "--command"],
   pgcli: [],
   mysql: ["-e", "--execute"],
@@ -12,7 +13,7 @@ const SQL_OPTIONS: Readonly<Record<string, string[]>> = {
   sqlite3: ["-cmd"],
   duckdb: ["-c", "-s", "-cmd"],
   "clickhouse-client": ["-q", "--query"],
-};
+}));
 
 export interface SqlStatement {
   command: Command;
@@ -30,7 +31,7 @@ export function sqlStatements(commands: readonly Command[]): SqlStatement[] {
 }
 
 function scriptsGivenTo(command: Command): string[] {
-  const sqlOptions = entryOf(SQL_OPTIONS, command.program);
+  const sqlOptions = sqlOptionsOf(command.program);
   if (!sqlOptions || command.helpOnly) return [];
   const options = optionsOf(command);
   const operands = sqlOptions.includes("-cmd") ? options.operands.slice(1) : [];

@@ -1,6 +1,7 @@
 import type { Command } from "../command.ts";
 import { optionsOf } from "../options.ts";
-import { listed, textsOf } from "../word.ts";
+import { listed } from "../tables.ts";
+import { textsOf } from "../word.ts";
 
 interface Teardown {
   programs: string;
@@ -14,25 +15,8 @@ interface Teardown {
 const TERRAFORM = "terraform tofu terragrunt";
 const DOCKER = "docker podman docker-compose";
 
-export const TEARDOWN_PROGRAMS: readonly string[] = [
-  "terraform",
-  "tofu",
-  "terragrunt",
-  "pulumi",
-  "cdk",
-  "aws-cdk",
-  "kubectl",
-  "helm",
-  "aws",
-  "gcloud",
-  "gsutil",
-  "az",
-  "gh",
-  "docker",
-  "podman",
-  "docker-compose",
-  "redis-cli",
-];
+export const TEARDOWN_PROGRAMS = `terraform tofu terragrunt pulumi cdk aws-cdk cdktf kubectl helm aws gcloud gsutil az \
+gh docker podman docker-compose podman-compose redis-cli valkey-cli`;
 
 const teardowns = (): Teardown[] => [
   { programs: TERRAFORM, operands: /^(run(-all)? )?destroy(-all)?( |$)/, destroys: "infrastructure" },

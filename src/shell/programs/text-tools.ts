@@ -1,11 +1,12 @@
 import type { Command, Word } from "../command.ts";
 import { Options, optionsOf } from "../options.ts";
-import { listed, literalWord } from "../word.ts";
+import { type LookUp, listed, lookUp } from "../tables.ts";
+import { literalWord } from "../word.ts";
 import type { Accesses } from "./access.ts";
 import type { FileRule } from "./file-effects.ts";
 
 /** Programs whose first operand is a pattern or a program, which must not be taken for a file. */
-export const TEXT_TOOLS: Readonly<Record<string, FileRule>> = {
+export const textToolRuleOf: LookUp<FileRule> = lookUp<FileRule>(() => ({
   grep: search,
   egrep: search,
   fgrep: search,
@@ -35,7 +36,7 @@ export const TEXT_TOOLS: Readonly<Record<string, FileRule>> = {
     const options = optionsOf(command);
     files.add("read", options.values("-in"));
   },
-};
+}));
 
 /** Whether a search prints only names, a count or nothing. */
 export function searchHidesContent(command: Command): boolean {

@@ -1,12 +1,13 @@
 import { basename } from "node:path";
 import type { Command, Word } from "../command.ts";
 import { optionsOf } from "../options.ts";
-import { listed, literalWord, wordAfter } from "../word.ts";
+import { type LookUp, listed, lookUp } from "../tables.ts";
+import { literalWord, wordAfter } from "../word.ts";
 import { type Accesses, pathOf } from "./access.ts";
 import type { FileRule } from "./file-effects.ts";
 
 /** Programs that copy, move, pack, upload or download files. */
-export const TRANSFERS: Readonly<Record<string, FileRule>> = {
+export const transferRuleOf: LookUp<FileRule> = lookUp<FileRule>(() => ({
   cp: copy,
   mv: copy,
   install: copy,
@@ -60,7 +61,7 @@ export const TRANSFERS: Readonly<Record<string, FileRule>> = {
     if (group?.text === "release" && action?.text === "upload") files.add("read", operands.slice(1));
     files.add("read", options.values("--body-file", "--input"));
   },
-};
+}));
 
 function copy(command: Command, files: Accesses): void {
   const { program } = command;

@@ -1,3 +1,5 @@
+import { type LookUp, lookUp } from "../tables.ts";
+
 const GREP = `-e -f -m -A -B -C -d -D --regexp --file --max-count --after-context --before-context --context \
 --include --exclude --exclude-dir --exclude-from --label`;
 const AWK = "-f -F -v -i -e --file --assign --field-separator --include --source";
@@ -15,7 +17,7 @@ const COMPOSE = `${DOCKER} -f -p --file --project-name --project-directory --env
 const MYSQL = "-e -u -h -P -D -S --execute --user --host --port --database --socket";
 
 /** By program, the options that take a value, so that the value is mistaken for neither a flag nor an operand. */
-export const VALUE_OPTIONS: Readonly<Record<string, string>> = {
+export const valueOptionsOf: LookUp<string> = lookUp<string>(() => ({
   // Reading and searching
   head: HEAD,
   tail: `${HEAD} -s --pid`,
@@ -117,4 +119,4 @@ export const VALUE_OPTIONS: Readonly<Record<string, string>> = {
   wipefs: "-t -O",
   tmux: "-L -S -f -s -n -c -t -x -y -e -F",
   screen: "-S -c -t -p",
-};
+}));

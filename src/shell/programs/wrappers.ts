@@ -1,7 +1,7 @@
 import type { Command, Word } from "../command.ts";
 import { Options } from "../options.ts";
-import { entryOf, listed } from "../word.ts";
-import { VALUE_OPTIONS } from "./value-options.ts";
+import { listed, lookUp } from "../tables.ts";
+import { valueOptionsOf } from "./value-options.ts";
 
 interface Wrapper {
   /** Its options that take a value. */
@@ -18,15 +18,18 @@ interface Wrapper {
   joins?: boolean;
 }
 
-const NPX: Wrapper = { values: "-p -c -w --package --call --workspace --registry", script: ["-c", "--call"] };
-const UV: Wrapper = {
+const npx = (): Wrapper => ({
+  values: "-p -c -w --package --call --workspace --registry",
+  script: ["-c", "--call"],
+});
+const uvRun = (): Wrapper => ({
   values: "-p -w --python --with --from --extra --group --package --project --directory --env-file --index",
   chdir: ["--directory"],
-};
-const TIMEOUT: Wrapper = { values: "-s -k --signal --kill-after", skip: 1 };
+});
+const timeout = (): Wrapper => ({ values: "-s -k --signal --kill-after", skip: 1 });
 
 /** Programs that start another. A key with spaces is a program and its subcommand. */
-const WRAPPERS: Readonly<Record<string, Wrapper>> = {
+const wrapperNamed = lookUp<Wrapper>(() => ({
   env: {
     values: "-u -C -S -P --unset --chdir --split-string",
     chdir: ["-C", "--chdir"],
@@ -36,8 +39,8 @@ const WRAPPERS: Readonly<Record<string, Wrapper>> = {
   builtin: {},
   exec: { values: "-a" },
   time: { values: "-f -o --format --output" },
-  timeout: TIMEOUT,
-  gtimeout: TIMEOUT,
+  timeout: timeout(),
+  gtimeout: timeout(),
   nice: { values: "-n --adjustment" },
   ionice: { values: "-c -n --class --classdata" },
   nohup: {},
@@ -58,19 +61,19 @@ const WRAPPERS: Readonly<Record<string, Wrapper>> = {
   su: { values: "-c -s -g --command --shell --group", skip: Infinity, script: ["-c", "--command"] },
   "cross-env": {},
   dotenv: { values: "-e -f -v -c" },
-  npx: NPX,
-  pnpx: NPX,
-  bunx: NPX,
-  uvx: UV,
-  "npm exec": NPX,
-  "npm x": NPX,
-  "bun x": NPX,
+  npx: npx(),
+  pnpx: npx(),
+  bunx: npx(),
+  uvx: uvRun(),
+  "npm exec": npx(),
+  "npm x": npx(),
+  "bun x": npx(),
   "pnpm exec": {},
   "pnpm dlx": { values: "--package" },
   "yarn exec": {},
   "yarn dlx": { values: "-p --package" },
-  "uv run": UV,
-  "uv tool run": UV,
+  "uv run": uvRun(),
+  "uv tool run": uvRun(),
   "poetry run": {},
   "pipenv run": {},
   "pdm run": {},
@@ -80,7 +83,7 @@ const WRAPPERS: Readonly<Record<string, Wrapper>> = {
   "direnv exec": { skip: 1 },
   "git bisect run": {},
   "git submodule foreach": { joins: true },
-};
+}));
 
 const HAS_RUNNER_SUBCOMMAND = "npm pnpm yarn bun uv poetry pipenv pdm pipx conda bundle direnv git";
 /** `yarn x` runs a package script or an installed tool. These names are known to be tools. */
@@ -96,15 +99,15 @@ export interface Wrapped {
 }
 
 export function unwrap({ program, args }: Pick<Command, "program" | "args">): Wrapped | undefined {
-  const direct = entryOf(WRAPPERS, program);
+  const direct = wrapperNamed(program);
   if (direct) return readWrapper(direct, args);
   if (!listed(HAS_RUNNER_SUBCOMMAND, program)) return undefined;
 
-  const { operands } = new Options(args, { values: entryOf(VALUE_OPTIONS, program), leading: true });
+  const { operands } = new Options(args, { values: valueOptionsOf(program), leading: true });
   const [first = "", second = ""] = operands.slice(0, 2).map((word) => word.text);
-  const bySubcommand = entryOf(WRAPPERS, `${program} ${first}`);
+  const bySubcommand = wrapperNamed(`${program} ${first}`);
   if (bySubcommand) return readWrapper(bySubcommand, operands.slice(1));
-  const byTwoWords = entryOf(WRAPPERS, `${program} ${first} ${second}`);
+  const byTwoWords = wrapperNamed(`${program} ${first} ${second}`);
   if (byTwoWords) return readWrapper(byTwoWords, operands.slice(2));
   const runsTool = listed("pnpm yarn bun", program) && listed(INSTALLED_TOOLS, first);
   return runsTool ? { argv: operands, script: [], assignments: [] } : undefined;

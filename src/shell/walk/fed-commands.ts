@@ -2,7 +2,7 @@ import type { Command, FindSelection, Word } from "../command.ts";
 import { Options } from "../options.ts";
 import { pathOf } from "../programs/access.ts";
 import { readFind } from "../programs/find.ts";
-import { listed } from "../word.ts";
+import { listed } from "../tables.ts";
 import type { Frame } from "./frame.ts";
 import { invoke } from "./invoke.ts";
 import type { Marked } from "./marks.ts";

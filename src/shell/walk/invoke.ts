@@ -1,7 +1,7 @@
 import type { Command, FileAccess, Word } from "../command.ts";
 import { fileEffectsOf } from "../programs/file-effects.ts";
 import { isHelpOnly } from "../programs/help.ts";
-import { listed } from "../word.ts";
+import { listed } from "../tables.ts";
 import { applyBuiltin } from "./builtins.ts";
 import { type Frame, nested } from "./frame.ts";
 import { callFunction } from "./functions.ts";

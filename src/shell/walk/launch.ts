@@ -4,7 +4,7 @@ import { inlineEffects } from "../programs/inline-code.ts";
 import { type Language, type ProgramSource, programSourceOf } from "../programs/interpreters.ts";
 import { remoteRun } from "../programs/remote.ts";
 import { unwrap, type Wrapped } from "../programs/wrappers.ts";
-import { listed } from "../word.ts";
+import { listed } from "../tables.ts";
 import { launchFind, launchXargs } from "./fed-commands.ts";
 import type { Frame } from "./frame.ts";
 import { invoke } from "./invoke.ts";

@@ -14,7 +14,7 @@ const CLOSE = "\uFDD1";
 export const GLOB = "\uFDD2";
 /** Between the words that one expansion splits into. */
 export const BREAK = "\uFDD3";
-const MARK = /\uFDD0(\d+)\uFDD1/g;
+const anyMark = (): RegExp => /\uFDD0(\d+)\uFDD1/g;
 
 export interface Part {
   /** As typed. Empty for a mark that only records where a known value may have come from. */
@@ -43,7 +43,9 @@ export class Marks {
 
   /** The text as a person would read it. */
   plain(text: Marked): string {
-    const unmarked = hasMarks(text) ? text.replace(MARK, (_, index) => this.#parts[index]?.text ?? "") : text;
+    const unmarked = hasMarks(text)
+      ? text.replace(anyMark(), (_, index) => this.#parts[index]?.text ?? "")
+      : text;
     return unmarked.replaceAll(GLOB, "").replaceAll(BREAK, " ");
   }
 
@@ -73,11 +75,11 @@ export class Marks {
   /** The commands whose output is the whole of this word, and not merely a part of it. */
   wholeSources(word: Word): readonly Command[] {
     if (word.sources.length === 0) return [];
-    return this.of(word).replace(MARK, "").trim() === "" ? word.sources : [];
+    return this.of(word).replace(anyMark(), "").trim() === "" ? word.sources : [];
   }
 
   #partsIn(marked: Marked): Part[] {
     if (!hasMarks(marked)) return [];
-    return [...marked.matchAll(MARK)].flatMap(([, index]) => this.#parts[Number(index)] ?? []);
+    return [...marked.matchAll(anyMark())].flatMap(([, index]) => this.#parts[Number(index)] ?? []);
   }
 }

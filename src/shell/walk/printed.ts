@@ -1,5 +1,5 @@
 import type { Command, Word } from "../command.ts";
-import { listed } from "../word.ts";
+import { listed } from "../tables.ts";
 import type { Analysis } from "./frame.ts";
 import type { Marked, Marks } from "./marks.ts";
 

@@ -1,7 +1,7 @@
 import type { Assignment, Command as CommandNode, Redirected, Redirection } from "unbash";
 import type { FileAccess, Word } from "../command.ts";
 import { Accesses } from "../programs/access.ts";
-import { listed } from "../word.ts";
+import { listed } from "../tables.ts";
 import { expandHeredoc, expandUnsplit, expandWord } from "./expand.ts";
 import type { Frame } from "./frame.ts";
 import { invoke } from "./invoke.ts";
