@@ -1,4 +1,5 @@
-import { mkdirSync, renameSync } from "node:fs";
+// npm run build [-- --bytecode]
+import { existsSync, mkdirSync, readFileSync, renameSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 /** Another platform to build for, and the copy of Bun that runs there. */
@@ -7,55 +8,96 @@ export interface CrossTarget {
   executablePath: string;
 }
 
-/** Compiles the product into one executable. */
-export async function compile(outfile: string, cross?: CrossTarget): Promise<void> {
-  // `trim` halves the binary and is newer than bun-types, hence the separate object.
-  const trimmed = { trim: true };
+const ROOT = import.meta.dir;
+const INPUTS = ["{src,policies,ui}/**", "{build.ts,package.json,package-lock.json,tsconfig.json}"];
+
+const BUNDLE = {
+  entrypoints: ["main.ts", "policy-worker.ts", "pattern-worker.ts"].map((name) => join(ROOT, "src", name)),
+  format: "esm",
+  splitting: true,
+  minify: true,
+} satisfies Bun.BuildConfig;
+
+const EXECUTABLE = {
+  // Halves the binary.
+  trim: true,
+  // The agent can write these two files, and must not configure its own guard through them.
+  autoloadDotenv: false,
+  autoloadBunfig: false,
+  // Custom policies need these to resolve the project's packages and path aliases.
+  autoloadPackageJson: true,
+  autoloadTsconfig: true,
+};
+
+/** Bun's compiler to machine code is experimental, so it is used only where the whole suite tests its result. */
+export function buildsMachineCode(): boolean {
+  return process.platform === "linux" && process.arch === "x64" && existsSync("/lib64/ld-linux-x86-64.so.2");
+}
+
+/** The faster hook, as nothing is decoded at its start. Bun cannot build it for another platform. */
+export async function compileToMachineCode(outfile: string): Promise<void> {
+  // Custom policies are code from disk.
+  const machineCode = { aot: true, aotAllowCodeFromDisk: true };
+  await Bun.build({ ...BUNDLE, compile: { outfile, ...EXECUTABLE, ...machineCode } });
+}
+
+export async function compileToBytecode(outfile: string, cross?: CrossTarget): Promise<void> {
+  // A hook lives for milliseconds: compiling its hot functions early costs more than it saves.
+  const lateJit = { jitPolicy: 8 };
   await Bun.build({
-    entrypoints: ["main.ts", "policy-worker.ts", "pattern-worker.ts"].map((name) =>
-      join(import.meta.dir, "src", name),
-    ),
-    format: "esm",
+    ...BUNDLE,
     bytecode: true,
-    splitting: true,
-    minify: true,
-    plugins: [selfContained(/src[\\/](hook[\\/]run|policy-worker)\.ts$/)],
-    compile: {
-      outfile,
-      ...cross,
-      ...trimmed,
-      // A hook lives for milliseconds: compiling its hot functions early costs more than it saves.
-      ...{ jitPolicy: 8 },
-      // The agent can write these two files, and must not configure its own guard through them.
-      autoloadDotenv: false,
-      autoloadBunfig: false,
-      // Custom policies need these to resolve the project's packages and path aliases.
-      autoloadPackageJson: true,
-      autoloadTsconfig: true,
-    },
+    plugins: [ownCopy("hook", /hook\/run\.ts$/), ownCopy("worker", /worker\/serve\.ts$/)],
+    compile: { outfile, ...EXECUTABLE, ...lateJit, ...cross },
   });
 }
 
 /**
- * Bundles these modules, each with its own copy of all that it imports. Code shared with the command line
- * would otherwise be split into dozens of chunks, and loading those is a tenth of a hook call.
+ * Gives a module its own copy of all our code that it imports. What it shares with the command line
+ * would otherwise be split into dozens of chunks, each loaded on its own.
  */
-function selfContained(filter: RegExp): Bun.BunPlugin {
+function ownCopy(name: string, entry: RegExp): Bun.BunPlugin {
+  const mark = `?${name}`;
+  const copyOf = ({ path, importer }: Bun.OnResolveArgs) => ({
+    path: Bun.resolveSync(path, dirname(importer)) + mark,
+  });
   return {
-    name: "self-contained",
+    name,
     setup(build) {
-      build.onLoad({ filter }, async ({ path }) => {
-        const { outputs } = await Bun.build({ entrypoints: [path], target: "bun", format: "esm" });
-        return { contents: (await outputs[0]?.text()) ?? "", loader: "js" };
-      });
+      build.onResolve({ filter: entry }, copyOf);
+      build.onResolve({ filter: /^\./ }, (args) => (args.importer.endsWith(mark) ? copyOf(args) : undefined));
+      build.onLoad({ filter: new RegExp(`\\${mark}$`) }, ({ path }) => ({
+        contents: readFileSync(path.slice(0, -mark.length)),
+        loader: "ts",
+      }));
     },
   };
 }
 
-if (import.meta.main) {
-  // Installed hooks may be running the old binary, so the new one takes its place in one step.
-  const staged = join(import.meta.dir, "dist/staging/failproofai");
+function digestOfInputs(): string {
+  const hasher = new Bun.CryptoHasher("sha256");
+  const paths = INPUTS.flatMap((pattern) => [...new Bun.Glob(pattern).scanSync(ROOT)]);
+  for (const path of paths.sort()) hasher.update(path).update(readFileSync(join(ROOT, path)));
+  return hasher.digest("hex");
+}
+
+/** `npm start` comes through here every time, so a binary that is up to date is left alone. */
+async function build(compile: (outfile: string) => Promise<void>): Promise<void> {
+  const binary = join(ROOT, "dist/failproofai");
+  const staged = join(ROOT, "dist/staging/failproofai");
+  const stampFile = Bun.file(`${staged}.stamp`);
+  const inputs = `${compile.name} ${digestOfInputs()}`;
+  const stamp = () => `${inputs} ${Bun.file(binary).lastModified}`;
+  if ((await stampFile.exists()) && (await stampFile.text()) === stamp()) return;
+
   mkdirSync(dirname(staged), { recursive: true });
   await compile(staged);
-  renameSync(staged, join(import.meta.dir, "dist/failproofai"));
+  // Installed hooks may be running the old binary, so the new one takes its place in one step.
+  renameSync(staged, binary);
+  await stampFile.write(stamp());
+}
+
+if (import.meta.main) {
+  const toMachineCode = buildsMachineCode() && !process.argv.includes("--bytecode");
+  await build(toMachineCode ? compileToMachineCode : compileToBytecode);
 }

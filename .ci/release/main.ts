@@ -2,7 +2,7 @@
 import { mkdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
-import { compile } from "../../build.ts";
+import { buildsMachineCode, compileToBytecode, compileToMachineCode } from "../../build.ts";
 import { finishRelease, writeArchive } from "./assemble.ts";
 import { isWindows, PLATFORMS, type Platform } from "./platforms.ts";
 import { fetchRuntime } from "./runtime.ts";
@@ -23,7 +23,12 @@ async function build(platform: Platform, releaseDir: string): Promise<void> {
   const dir = join(WORK, platform.name);
   mkdirSync(dir);
   const binary = join(dir, isWindows(platform) ? "failproofai.exe" : "failproofai");
-  await compile(binary, { target: platform.target, executablePath: await fetchRuntime(platform, dir) });
+  if (platform.name === "linux-x64" && buildsMachineCode()) await compileToMachineCode(binary);
+  else
+    await compileToBytecode(binary, {
+      target: platform.target,
+      executablePath: await fetchRuntime(platform, dir),
+    });
   const archive = await writeArchive(releaseDir, platform.name, binary);
   console.log(`${basename(archive).padEnd(38)}${megabytes(archive)}, unpacked ${megabytes(binary)}`);
   rmSync(dir, { recursive: true });

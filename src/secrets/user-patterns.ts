@@ -1,5 +1,6 @@
 // A regex cannot be interrupted, so the user's own run in a worker that can be abandoned.
 import { messageOf } from "../text/values.ts";
+import { startPatternWorker } from "../workers.ts";
 import type { PatternJob, PatternResult } from "./pattern-job.ts";
 import type { Secret } from "./secret.ts";
 
@@ -51,7 +52,7 @@ export async function findByUserPatterns(
 }
 
 async function runInWorker(job: PatternJob): Promise<PatternResult | undefined> {
-  const worker = idleWorkers.pop() ?? startWorker();
+  const worker = idleWorkers.pop() ?? startPatternWorker();
   const { promise, resolve, reject } = Promise.withResolvers<PatternResult | undefined>();
   const timer = setTimeout(resolve, DEADLINE_MS);
   worker.onmessage = ({ data }) => resolve(data);
@@ -62,9 +63,4 @@ async function runInWorker(job: PatternJob): Promise<PatternResult | undefined> 
   if (result) idleWorkers.push(worker);
   else worker.terminate();
   return result;
-}
-
-function startWorker(): Worker {
-  // In the binary, every module lies beside the entry points.
-  return new Worker(new URL(`${Bun.isStandaloneExecutable ? "." : ".."}/pattern-worker.ts`, import.meta.url));
 }
