@@ -67,7 +67,10 @@ describe("the user's own patterns", () => {
   });
 
   test("one that blows up is abandoned and reported, and the others still work", async () => {
-    const answer = await after(boxWith("a*a*a*b$"), `${"a".repeat(20_000)}bc acme_123456 ${GITHUB_TOKEN}`);
+    const answer = await after(
+      boxWith("(a*)a*a*\\1b$"),
+      `${"a".repeat(20_000)}bc acme_123456 ${GITHUB_TOKEN}`,
+    );
     expect(outputOf(answer)).toEndWith(`bc [REDACTED:acme-key] ${MARKER}`);
     expect(answer.notice).toContain('The pattern "bad" is too slow');
   });
