@@ -14,13 +14,11 @@ export type ConfigEdit = (text: string, json: JsonObject) => string;
 /** Edits one scope's config. A file that does not parse is left alone, and none is created for no change. */
 export function editConfig(scope: Scope, place: Workplace, edit: ConfigEdit): Change {
   const path = configPathAt(scope, place);
-  const editText = (text: string | undefined) => {
-    const edited = edit(text ?? "", parseJsonObject(text ?? "", { allowsComments: true }));
-    // The hook would no longer read it.
-    if (Buffer.byteLength(edited) > MAX_CONFIG_BYTES) throw new Error("it would be over the limit of 1 MiB");
-    return edited || text;
-  };
-  // The other two may come to hold an API key.
-  const changed = editFile(path, editText, { isPrivate: scope !== "project" });
+  const changed = editFile(
+    path,
+    (text) => edit(text ?? "", parseJsonObject(text ?? "", { allowsComments: true })) || text,
+    // The two uncommitted files may come to hold an API key.
+    { isPrivate: scope !== "project", maxBytes: MAX_CONFIG_BYTES },
+  );
   return { files: [{ path, changed }], notes: scope === "local" ? keepOutOfGit(path, place.env) : [] };
 }

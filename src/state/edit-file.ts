@@ -18,7 +18,7 @@ import {
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { messageOf } from "../text/values.ts";
-import { BOM, readUserFile, readWithBom, withoutBom } from "./read-file.ts";
+import { BOM, MAX_FILE_BYTES, MIB, readUserFile, readWithBom, withoutBom } from "./read-file.ts";
 
 /** No save takes this long, so an older draft is abandoned even if its process id is in use again. */
 const ABANDONED_AFTER_MS = 10_000;
@@ -26,11 +26,15 @@ const ABANDONED_AFTER_MS = 10_000;
 /** From a file's text to its new text; undefined stands for no file. It may be called more than once. */
 export type Edit = (text: string | undefined) => string | undefined;
 
-/** Whether `edit` would change the file. Throws, naming the file, when it cannot be read or is read-only. */
-export function wouldChange(path: string, edit: Edit): boolean {
+/** Whether `edit` would change the file. Throws, naming the file, when it cannot be read, written or read back. */
+export function wouldChange(path: string, edit: Edit, maxBytes = MAX_FILE_BYTES): boolean {
   return naming(path, () => {
     const text = readUserFile(path);
-    if (edit(text) === text) return false;
+    const edited = edit(text);
+    if (edited === text) return false;
+    if (Buffer.byteLength(BOM + edited) > maxBytes) {
+      throw new Error(`it would be over the limit of ${maxBytes / MIB} MiB`);
+    }
     if (text !== undefined) accessSync(path, constants.W_OK);
     return true;
   });
@@ -40,8 +44,12 @@ export function wouldChange(path: string, edit: Edit): boolean {
  * Changes a file in one step, keeping its symlink, mode, owner and BOM. Concurrent edits take turns.
  * Returns whether it changed. With `isPrivate`, a new file and its new folders are for the owner only.
  */
-export function editFile(path: string, edit: Edit, { isPrivate = false } = {}): boolean {
-  if (!wouldChange(path, edit)) return false;
+export function editFile(
+  path: string,
+  edit: Edit,
+  { isPrivate = false, maxBytes = MAX_FILE_BYTES } = {},
+): boolean {
+  if (!wouldChange(path, edit, maxBytes)) return false;
   return naming(path, () => {
     const target = followLinks(path);
     mkdirSync(dirname(target), { recursive: true, mode: isPrivate ? 0o700 : 0o777 });

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 
 export const MIB = 1024 * 1024;
+export const MAX_FILE_BYTES = 8 * MIB;
 export const BOM = "\ufeff";
 
 /** The text of a file that the user edits, without its BOM; undefined when there is none. Throws, saying why. */
@@ -8,7 +9,7 @@ export function readUserFile(path: string, maxBytes?: number): string | undefine
   return withoutBom(readWithBom(path, maxBytes));
 }
 
-export function readWithBom(path: string, maxBytes = 8 * MIB): string | undefined {
+export function readWithBom(path: string, maxBytes = MAX_FILE_BYTES): string | undefined {
   const stats = unlessMissing(() => statSync(path, { throwIfNoEntry: false }));
   if (!stats) return undefined;
   if (!stats.isFile()) throw new Error("not a file");

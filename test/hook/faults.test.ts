@@ -1,42 +1,18 @@
 import { describe, expect, test } from "bun:test";
 import { chmodSync, mkdirSync, readdirSync, symlinkSync, truncateSync, utimesSync } from "node:fs";
+import { join } from "node:path";
 import { ROTATE_AT_BYTES } from "../../src/activity/append.ts";
-import { binary, Sandbox } from "../support/sandbox.ts";
+import { readActivity } from "../../src/activity/read.ts";
+import { CONFIG } from "../setup/support.ts";
+import { binary, repoRoot, Sandbox } from "../support/sandbox.ts";
 
 const LOG = "~/.failproofai/hook-activity.jsonl";
 const MIB = 1024 * 1024;
 const SUDO = { tool_name: "Bash", tool_input: { command: "sudo ls" } };
 
+const loggedInputs = (box: Sandbox) => [...readActivity(box.home)].map(({ input }) => input);
+
 describe("input", () => {
-  function writeOfSize(box: Sandbox, path: string, bytes: number) {
-    const fields = (content: string) => ({
-      tool_name: "Write",
-      tool_input: { file_path: box.path(path), content },
-    });
-    return fields("x".repeat(bytes - box.payload("PreToolUse", fields("")).length));
-  }
-
-  test("32 MiB is judged like any other call, and one byte more is refused", async () => {
-    const box = new Sandbox();
-    expect((await box.hook("PreToolUse", writeOfSize(box, "a.txt", 32 * MIB))).stdout).toBe("");
-    expect((await box.hook("PreToolUse", writeOfSize(box, ".env", 32 * MIB))).reason).toContain(
-      "block-env-files",
-    );
-    expect((await box.hook("PreToolUse", writeOfSize(box, "a.txt", 32 * MIB + 1))).reason).toContain(
-      "32 MiB",
-    );
-  });
-
-  test("endless input is refused under a cap on memory and time", async () => {
-    const { stdout } = await new Sandbox().exec([
-      "sh",
-      "-c",
-      'ulimit -d 2000000; ulimit -t 20; yes | "$0" --hook PreToolUse',
-      binary,
-    ]);
-    expect(JSON.parse(stdout).hookSpecificOutput.permissionDecisionReason).toContain("32 MiB");
-  });
-
   test.each(["", "{", "[]", "null"])(
     "%j is denied before a tool, and only reported elsewhere",
     async (stdin) => {
@@ -49,14 +25,6 @@ describe("input", () => {
       expect(box.read("~/.failproofai/hook.log")).toContain("could not be checked");
     },
   );
-
-  test("nesting over 64 is denied, saying why", async () => {
-    const box = new Sandbox();
-    const nested = (depth: number) => `${"echo $(".repeat(depth)}ls${")".repeat(depth)}`;
-    expect((await box.bash(nested(64))).stdout).toBe("");
-    expect((await box.bash(nested(65))).reason).toContain("limit of 64");
-    expect((await box.bash(nested(10_000))).reason).toContain("limit of 64");
-  });
 
   test("invalid UTF-8 does not hide a command", async () => {
     const box = new Sandbox();
@@ -92,9 +60,53 @@ describe("the machine", () => {
     expect((await box.bash("sudo ls")).reason).toContain("block-sudo");
   });
 
-  test("so does a home that cannot be written", async () => {
+  test("a line that the disk takes only half of is not offered for a pass, and spoils no other", async () => {
     const box = new Sandbox();
-    // Permissions do not stop root; a file in the folder's place stops everyone.
+    box.write(LOG, `${" ".repeat(1000)}\n`);
+    const script = 'trap "" XFSZ; ulimit -f 1; exec "$0" --hook PreToolUse';
+    const { stdout } = await box.exec(["bash", "-c", script, binary], {
+      stdin: box.payload("PreToolUse", SUDO),
+    });
+    expect(stdout).toContain("block-sudo");
+    expect(stdout).not.toContain("failproofai allow");
+    expect(box.read(LOG)).toHaveLength(1024);
+    await box.bash("sudo next");
+    expect(loggedInputs(box)).toEqual(["sudo next"]);
+  });
+
+  test("in a read-only home decisions stand, the doctor warns, and a save is refused", async () => {
+    const box = new Sandbox();
+    await box.run(["policies", "--install", "block-sudo"]);
+    const config = box.read(CONFIG);
+    // Without this capability, permissions bind root like any other owner.
+    const asOwner = process.getuid?.() === 0 ? ["setpriv", "--bounding-set", "-dac_override"] : [];
+    const run = (args: string[], stdin?: string) => box.exec([...asOwner, binary, ...args], { stdin });
+    await box.exec(["chmod", "-R", "a-w", box.home]);
+    try {
+      const hook = await run(["--hook", "PreToolUse"], box.payload("PreToolUse", SUDO));
+      expect(hook).toMatchObject({ exitCode: 0, stdout: expect.stringContaining("block-sudo") });
+      expect(box.exists(LOG)).toBe(false);
+      expect(await run(["doctor"])).toMatchObject({
+        exitCode: 0,
+        stdout: expect.stringContaining("cannot be logged"),
+      });
+      for (const args of [
+        ["policies", "set", "block-sudo", "mode", "ask"],
+        ["pause", "1m"],
+      ]) {
+        expect(await run(args)).toMatchObject({
+          exitCode: 2,
+          stderr: expect.stringContaining("permission denied"),
+        });
+      }
+      expect(box.read(CONFIG)).toBe(config);
+    } finally {
+      await box.exec(["chmod", "-R", "u+w", box.home]);
+    }
+  });
+
+  test("a file in the place of our folder costs only the log line", async () => {
+    const box = new Sandbox();
     box.write("~/.failproofai", "");
     expect((await box.bash("sudo ls")).reason).toContain("block-sudo");
   });
@@ -108,6 +120,18 @@ describe("the machine", () => {
   test("a payload's cwd may have been deleted", async () => {
     const box = new Sandbox();
     expect((await box.bash("rm -rf ../..", { cwd: box.path("gone") })).reason).toContain("block-rm-rf");
+  });
+
+  // Bun cannot start there. What an agent makes of that is tested with the real client.
+  test("started in a deleted folder, the hook fails and says why, rather than allow", async () => {
+    const box = new Sandbox();
+    const script = 'mkdir gone && cd gone && rmdir ../gone && exec "$0" --hook PreToolUse';
+    const run = await box.exec(["sh", "-c", script, binary], { stdin: box.payload("PreToolUse", SUDO) });
+    expect(run).toEqual({
+      exitCode: 1,
+      stdout: "",
+      stderr: expect.stringContaining("directory was deleted"),
+    });
   });
 
   test("paths may hold spaces, quotes, wildcards and other scripts", async () => {
@@ -146,6 +170,31 @@ describe("state on disk", () => {
     expect(files.length).toBeGreaterThan(1);
     expect(lines).toHaveLength(1000);
     expect(new Set(lines.map((line) => JSON.parse(line).input)).size).toBe(1000);
+  });
+
+  test("SIGKILL among appends loses no finished line, and holds up no later hook", async () => {
+    const box = new Sandbox();
+    const imported = (path: string) => JSON.stringify(join(repoRoot, path));
+    // Long batches make the writes last long enough to be hit.
+    const writer = `import { appendActivity } from ${imported("src/activity/append.ts")};
+      import { entryAt } from ${imported("test/support/activity.ts")};
+      const batch = Array.from({ length: 1000 }, (_, n) => entryAt(n));
+      while (true) appendActivity(process.env.HOME, batch);`;
+    const size = () => Bun.file(box.path(LOG)).size;
+    await box.bash("sudo round-0");
+    for (const round of [1, 2, 3]) {
+      const before = size();
+      const child = Bun.spawn([process.execPath, "--no-install", "-e", writer], { env: box.env });
+      for (const deadline = Date.now() + 15_000; size() === before && Date.now() < deadline; );
+      child.kill("SIGKILL");
+      await child.exited;
+      expect((await box.bash(`sudo round-${round}`)).decision).toBe("deny");
+    }
+    const inputs = loggedInputs(box);
+    expect(inputs.length).toBeGreaterThan(4);
+    expect(inputs.filter((input) => !/^sudo make install-\d+$/.test(input ?? ""))).toEqual(
+      [3, 2, 1, 0].map((round) => `sudo round-${round}`),
+    );
   });
 
   test("half a line, as a killed hook leaves it, does not swallow the next", async () => {

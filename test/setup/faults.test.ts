@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { readdirSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
+import { startDashboard } from "../support/dashboard.ts";
 import { binary, repoRoot, Sandbox } from "../support/sandbox.ts";
 import { allNames, CONFIG, json, policies, SETTINGS } from "./support.ts";
 
@@ -23,6 +24,32 @@ test("concurrent commands lose nothing", async () => {
   expect(Object.keys(config.policyParams).sort()).toEqual(names.toSorted());
   expect(box.read(CONFIG)).toContain("// mine");
   expect(json(box, SETTINGS).hooks.PreToolUse).toHaveLength(1);
+});
+
+test("the command line and the dashboard save at once, and neither loses anything", async () => {
+  const box = new Sandbox();
+  box.configure('{\n  // mine\n  "enabledPolicies": []\n}');
+  await using dashboard = await startDashboard(box);
+  const names = allNames.slice(0, 8);
+  let isTyping = true;
+  const typed = Promise.all(names.map((name) => policies(box, "set", name, "mode", "ask"))).finally(() => {
+    isTyping = false;
+  });
+  // A new hint each round, so that the dashboard keeps writing for as long as the commands run.
+  let hint = "";
+  for (let round = 0; isTyping; round++) {
+    hint = `Round ${round}.`;
+    for (const policy of names) {
+      const change = { scope: "user", policy, enabled: true, settings: { hint } };
+      expect((await dashboard.post("/api/policies", change)).status).toBe(200);
+    }
+  }
+  expect((await typed).map((run) => run.stderr).join("")).toBe("");
+  expect(Bun.JSONC.parse(box.read(CONFIG))).toEqual({
+    enabledPolicies: names,
+    policyParams: Object.fromEntries(names.map((name) => [name, { mode: "ask", hint }])),
+  });
+  expect(box.read(CONFIG)).toContain("// mine");
 });
 
 test("under heavy contention every edit counts once", async () => {

@@ -31,6 +31,8 @@ export function substitute(part: Substitution, frame: Frame): Marked {
       pipedFrom: isFed ? frame.stage : frame.pipedFrom,
       pipedTo: [],
     });
+    // The parser scans the text again at each level of nesting.
+    frame.analysis.spend(part.text.length);
     walkScript(part.script, inner);
   }
   const known = part.operator === undefined ? knownOutput(stage, frame) : undefined;
