@@ -28,7 +28,12 @@ export const style = {
 
 /** Prints lines on stdout. Control characters in them are shown, not obeyed. */
 export function print(...lines: string[]): void {
-  write(STDOUT, render(`${lines.join("\n")}\n`, hasColor(STDOUT)));
+  write(STDOUT, forStdout(`${lines.join("\n")}\n`));
+}
+
+/** What `print` would write, for a library that does its own writing. */
+export function forStdout(text: string): string {
+  return render(text, hasColor(STDOUT));
 }
 
 export function printError(...lines: string[]): void {
@@ -41,7 +46,7 @@ export function printJson(value: unknown, { compact = false } = {}): void {
   write(STDOUT, `${json.replace(UNPRINTABLE, (char) => `\\u${hex(char, 4)}`)}\n`);
 }
 
-export function hasColor(stream = STDOUT): boolean {
+function hasColor(stream: number): boolean {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
   if (NO_COLOR) return false;
   if (FORCE_COLOR) return FORCE_COLOR !== "0" && FORCE_COLOR !== "false";

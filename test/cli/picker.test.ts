@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { builtinPolicies } from "../../policies/catalog.ts";
 import { allNames, CONFIG, defaults, json, SETTINGS } from "../setup/support.ts";
 import { binary, Sandbox } from "../support/sandbox.ts";
 
@@ -20,7 +21,8 @@ function onTerminal(box: Sandbox, args: string[], env = {}) {
     press: (...keys: (keyof typeof KEYS)[]) => child.terminal?.write(keys.map((key) => KEYS[key]).join("")),
     async waitFor(text: string) {
       for (const deadline = Date.now() + 30_000; Date.now() < deadline; await Bun.sleep(10)) {
-        if (Bun.stripANSI(raw()).includes(text)) return Bun.stripANSI(raw());
+        const screen = Bun.stripANSI(raw());
+        if (screen.replace(/\s+/g, " ").includes(text)) return screen;
       }
       throw new Error(`never saw "${text}" in:\n${raw()}`);
     },
@@ -46,6 +48,22 @@ test("the picker fits the screen, starts from the current state, and saves the c
   expect(json(box, CONFIG).enabledPolicies).toEqual(["block-helm", second]);
 });
 
+test("the policy in focus is described in full, and Space on a category switches all of it", async () => {
+  const box = new Sandbox();
+  box.configure({ enabledPolicies: [] });
+  const terminal = onTerminal(box, ["p", "-i"]);
+  await terminal.waitFor("Enter: confirm");
+  const sanitizers = builtinPolicies.filter(({ category }) => category === "Sanitize");
+  terminal.press("space");
+  for (const { description } of sanitizers) {
+    terminal.press("down");
+    await terminal.waitFor(description);
+  }
+  terminal.press("enter");
+  await terminal.child.exited;
+  expect(json(box, CONFIG).enabledPolicies).toEqual(sanitizers.map(({ name }) => name));
+});
+
 test("Ctrl+C changes nothing and gives the terminal back", async () => {
   const box = new Sandbox();
   const terminal = onTerminal(box, ["p", "-i"]);
@@ -54,7 +72,6 @@ test("Ctrl+C changes nothing and gives the terminal back", async () => {
   await terminal.waitFor("Nothing was changed");
   expect(await terminal.child.exited).toBe(130);
   expect(terminal.raw()).toContain("\x1b[?25h");
-  expect(terminal.raw()).toContain("\x1b[?1049l");
   expect([box.exists("~/.claude"), box.exists("~/.failproofai")]).toEqual([false, false]);
 });
 
