@@ -1,12 +1,13 @@
-import { ALLOW_ONCE } from "../guard/exceptions.ts";
+import { ALLOW_ONCE, type PolicyException } from "../guard/exceptions.ts";
 import { type ExplainedCommand, type ExplainedFile, type Explanation, explain } from "../guard/explain.ts";
 import { localTime } from "../text/time.ts";
 import { decisionLabel } from "./decision-label.ts";
 import { type CallOptions, eventsToExplain } from "./explain-call.ts";
 import { table, withTilde, wrap } from "./layout.ts";
-import { print, printJson, style } from "./output.ts";
+import { plain, print, printJson, style, terminalWidth } from "./output.ts";
 
 const MAX_ROWS = 50;
+const WAY_WIDTH = 14;
 const OUTCOMES = {
   allow: "no policy stands in its way",
   deny: "the agent would be refused",
@@ -79,15 +80,23 @@ function findingLines({
   reason,
   exceptions,
 }: Explanation["findings"][number]): string[] {
-  // A command is never wrapped or cut, so that it can be copied.
-  const ways = exceptions.map(
-    ({ description, command }) => `    ${style.dim(description.padEnd(14))}${command}`,
-  );
   return [
     `${style.bold(policy)}: ${decisionLabel(decision, mode)}`,
     ...wrap(reason, "  "),
-    ...(ways.length > 0 ? ["  To make an exception:", ...ways] : []),
+    ...exceptionLines(exceptions),
   ];
+}
+
+/** A command is never wrapped or cut, so that it can be copied. Where room is short, it gets a line to itself. */
+function exceptionLines(exceptions: readonly PolicyException[]): string[] {
+  if (exceptions.length === 0) return [];
+  const ways = exceptions.flatMap(({ description, command }) => {
+    const line = `    ${style.dim(description.padEnd(WAY_WIDTH))}${command}`;
+    return plain(line).length <= terminalWidth()
+      ? [line]
+      : [`    ${style.dim(description)}`, `      ${command}`];
+  });
+  return ["  To make an exception:", ...ways];
 }
 
 function disabledLines(findings: Explanation["disabledFindings"]): string[] {

@@ -56,7 +56,8 @@ export function entryInFull(entry: ActivityEntry): string[] {
 }
 
 /** Entries with no call, such as a stop or any of the original's, are known by their reason. */
-function callOf({ toolName, input, reason }: ActivityEntry): string {
+function callOf({ eventType, toolName, input, reason }: ActivityEntry): string {
   if (!input) return reason;
-  return toolName === "Bash" ? input : `${toolName} ${withTilde(input)}`;
+  const call = toolName === "Bash" ? input : `${toolName} ${withTilde(input)}`;
+  return eventType === "AllowOnce" ? `You allowed once: ${call}` : call;
 }

@@ -3,7 +3,9 @@ import type { ActivityEntry } from "../activity/entry.ts";
 import type { ActivityFilter } from "../activity/filter.ts";
 import { followActivity } from "../activity/follow.ts";
 import { findActivityEntry, readActivityPage } from "../activity/read.ts";
+import { AGENTS } from "../agents/registry.ts";
 import { canonicalName } from "../config/names.ts";
+import { EVENT_NAMES } from "../engine/event-names.ts";
 import { absolutePath } from "../shell/paths.ts";
 import { homeOf } from "../state/paths.ts";
 import { didYouMean } from "../text/nearest.ts";
@@ -66,9 +68,16 @@ function whyEmpty(filter: ActivityFilter): string {
   if (Object.values(filter).every((value) => value === undefined)) {
     return "Nothing is logged yet. To check that the guard is on: failproofai doctor";
   }
-  const names = builtinPolicies.map(({ name }) => name);
   const policy = filter.policy && canonicalName(filter.policy);
-  return `No entries match.${policy && !names.includes(policy) ? didYouMean(policy, names) : ""}`;
+  const names = builtinPolicies.map(({ name }) => name);
+  const agents = AGENTS.map(({ id }) => id);
+  return `No entries match.${spelling(policy, names)}${spelling(filter.agent, agents)}${spelling(filter.event, EVENT_NAMES)}`;
+}
+
+/** The log may hold names that we do not know, so an unknown one is no error. */
+function spelling(typed: string | undefined, known: readonly string[]): string {
+  const isKnown = known.some((name) => name.toLowerCase() === typed?.toLowerCase());
+  return typed && !isKnown ? didYouMean(typed, known) : "";
 }
 
 async function follow(home: string, filter: ActivityFilter, { limit, json }: LogsOptions): Promise<never> {

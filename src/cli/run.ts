@@ -11,11 +11,11 @@ import { registerLogs } from "./commands/logs.ts";
 import { registerAllow, registerPause, registerResume } from "./commands/overrides.ts";
 import { registerPolicies } from "./commands/policies.ts";
 import { withExamples } from "./examples.ts";
+import { wrap } from "./layout.ts";
 import { isInteractive, print, printError, style } from "./output.ts";
 
 /** In the order of the help. Each only declares its command, and loads the code for it when it runs. */
 const COMMANDS: ((program: Command) => void)[] = [
-  // One line per command.
   registerDashboard,
   registerPolicies,
   registerDoctor,
@@ -39,7 +39,7 @@ export async function runCli(args: string[]): Promise<void> {
   } catch (error) {
     // Commander has already printed its own message.
     if (error instanceof CommanderError) process.exit(error.exitCode);
-    printError(`${style.red("error:")} ${messageOf(error)}`);
+    printFailure(messageOf(error));
     process.exit(error instanceof UsageError ? 1 : 2);
   }
 }
@@ -49,13 +49,20 @@ export function buildProgram(): Command {
     .description("Guardrails for coding agents that run unattended. With no command, it opens the dashboard.")
     .version(version, "-v, --version", "print the version")
     .helpOption("-h, --help", "print this help")
+    .helpCommand("help [command]", "print a command's help")
     .enablePositionalOptions()
     .exitOverride()
-    .configureHelp({ minWidthToWrap: 20 })
+    // Bare names leave room for the descriptions on a narrow terminal.
+    .configureHelp({ minWidthToWrap: 20, subcommandTerm: (command) => command.name() })
     .configureOutput({
       writeOut: (text) => print(text.trimEnd()),
       writeErr: (text) => printError(text.trimEnd()),
+      outputError: (text) => printFailure(text.trimEnd().replace(/^error: /, "")),
     });
   for (const register of COMMANDS) register(program);
   return withExamples(program, "policies --install", "doctor");
+}
+
+function printFailure(message: string): void {
+  printError(...wrap(message, `${style.red("error:")} `));
 }

@@ -1,4 +1,11 @@
-import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import {
+  getNodeValue,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+  visit,
+} from "jsonc-parser";
 import { isObject, type JsonObject } from "../text/values.ts";
 
 /**
@@ -29,4 +36,18 @@ function inWords({ error }: ParseError): string {
   return printParseErrorCode(error)
     .replace(/(?<=.)[A-Z]/g, " $&")
     .toLowerCase();
+}
+
+/** The keys that one object has twice, of which only the last counts. */
+export function repeatedKeys(text: string): string[] {
+  const seen = new Set<string>();
+  const repeated = new Set<string>();
+  visit(text, {
+    onObjectProperty(key, _offset, _length, _line, _column, parents) {
+      const path = [...parents(), key].join(".");
+      const isInRepeated = [...repeated].some((outer) => path.startsWith(`${outer}.`));
+      if (!isInRepeated) (seen.has(path) ? repeated : seen).add(path);
+    },
+  });
+  return [...repeated];
 }

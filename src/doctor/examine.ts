@@ -1,13 +1,12 @@
 import type { Diagnosis, Workplace } from "../agents/settings.ts";
 import type { Config } from "../config/load.ts";
 import type { Problem } from "../engine/problem.ts";
-import { isVisibleToGit } from "../setup/git-exclude.ts";
 import { type Overview, overviewAt, type PolicyState } from "../setup/states.ts";
 import { configAt } from "../setup/workplace.ts";
-import type { Env } from "../state/paths.ts";
 import { shellQuote } from "../text/quote.ts";
 import { localTime } from "../text/time.ts";
 import { about, type Check } from "./check.ts";
+import { exposedLocalConfig, hiddenSettings } from "./config-files.ts";
 import { checkHooks } from "./hooks.ts";
 import { recentProblems, unwritableLog } from "./logs.ts";
 import { loosenings } from "./loosening.ts";
@@ -26,10 +25,11 @@ export async function examine(place: Workplace, { builtinsOnly = false } = {}): 
   const enabled = overview.policies.filter((policy) => policy.enabled);
   const rechecked = [...config.files, ...(builtinsOnly ? [] : overview.customFiles)].map(({ path }) => path);
   const checks = [
-    ...(await checkHooks(place, enabled)),
+    ...(await checkHooks(place, enabled)).checks,
     checkPolicies(enabled, builtinsOnly ? overview.customFiles.length : 0),
     ...overview.problems.map((problem) => checkOf(problem, config)),
-    ...about("config", [...(await loosenings(config, enabled)), ...exposedLocalConfig(config, place.env)]),
+    ...about("config", await loosenings(config, enabled)),
+    ...about("config", [...hiddenSettings(config), ...exposedLocalConfig(config, place.env)]),
     ...about("pause", pauseInForce(overview)),
     ...about("programs", missingPrograms(enabled, place)),
     ...about("log", [...unwritableLog(config.home), ...recentProblems(config.home, rechecked)]),
@@ -46,7 +46,7 @@ function checkPolicies(enabled: readonly PolicyState[], unloadedFiles: number): 
     const message = first ? "Every policy that is on only observes." : "No policy is on.";
     const command = first
       ? `set ${shellQuote(first.name)} mode enforce --scope ${first.settingsFrom}`
-      : "--install";
+      : "--install defaults";
     return { topic, level: "error", message, fix: `failproofai policies ${command}` };
   }
   const parts = [
@@ -62,13 +62,6 @@ function checkOf({ message, file }: Problem, { files }: Config): Check {
   const isCustom = file !== undefined && !files.some(({ path }) => path === file);
   const fix = `Correct ${file ?? "that"}, then run the doctor again.`;
   return { topic: isCustom ? "custom" : "config", level: "error", message, fix };
-}
-
-function exposedLocalConfig({ files }: Config, env: Env): Diagnosis[] {
-  const local = files.find(({ scope }) => scope === "local");
-  if (!local || !isVisibleToGit(local.path, env)) return [];
-  const message = `${local.path} is meant for you alone, but git does not ignore it.`;
-  return [{ level: "warning", message, fix: "Add it to .gitignore, and untrack it if it is committed." }];
 }
 
 function pauseInForce({ pausedUntil }: Overview): Diagnosis[] {

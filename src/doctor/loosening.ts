@@ -58,7 +58,7 @@ function droppedDefaults(own: Config, config: Config): Diagnosis[] {
   const dropped = [...own.enabled.keys()].filter((name) => !config.enabled.has(name));
   if (dropped.length === 0) return [];
   const message = `You have no list of your own, so this project's list switches off these defaults: ${dropped.join(", ")}.`;
-  return [{ level: "warning", message, fix: "failproofai policies --install" }];
+  return [{ level: "warning", message, fix: "failproofai policies --install defaults" }];
 }
 
 function replacedFile(

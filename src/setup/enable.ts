@@ -4,6 +4,7 @@ import { removeJson, setJson } from "../config/json-edit.ts";
 import type { Config } from "../config/load.ts";
 import { canonicalName } from "../config/names.ts";
 import { type Scope, scopeFlag } from "../config/scope.ts";
+import { findCustomFiles } from "../custom/discover.ts";
 import { type Change, withNotes } from "./change.ts";
 import { editConfig } from "./config-edit.ts";
 import { inspectAgents } from "./hooks.ts";
@@ -41,7 +42,7 @@ export async function switchPolicies(scope: Scope, place: Workplace, switches: S
     notes.push(
       keepsOthers
         ? `The other ${others.length} default policies were in force, so they are in the list too.`
-        : `A list replaces the default policies, so the other ${others.length} are off. To add them, run: failproofai policies --install${scopeFlag(scope)}`,
+        : `A list replaces the default policies, so the other ${others.length} are off. To add them, run: failproofai policies --install defaults${scopeFlag(scope)}`,
     );
   }
   return withNotes(saved, notes);
@@ -51,6 +52,14 @@ export async function switchPolicies(scope: Scope, place: Workplace, switches: S
 export function enabledIn(scope: Scope, config: Config): string[] {
   const list = config.files.find((file) => file.scope === scope)?.data.enabledPolicies;
   return list?.map(canonicalName) ?? (defaultsApply(scope, config) ? defaultNames() : []);
+}
+
+/** What an install that names no policy switches on: the defaults, but none that the user has chosen to go without. */
+export function defaultsToAdd(scope: Scope, config: Config): string[] {
+  // An empty list is what the original leaves behind when it is uninstalled.
+  if (config.enabled.size === 0 && findCustomFiles(config).files.length === 0) return defaultNames();
+  if (hasList(config.files.filter((file) => file.scope === scope))) return [];
+  return defaultNames().filter((name) => scope === "user" || config.enabled.has(name));
 }
 
 /** For the user scope this project's lists do not count: the defaults still apply in every other folder. */

@@ -3,17 +3,25 @@ import { canonicalName, isCustomName } from "../config/names.ts";
 import { didYouMean } from "../text/nearest.ts";
 import { UsageError } from "../text/usage-error.ts";
 
+/** Words that stand for several built-ins. */
+export const GROUP_NAMES: readonly string[] = ["all", "defaults"];
+
 export function defaultNames(): string[] {
-  return builtinPolicies.filter((policy) => policy.defaultOn).map((policy) => policy.name);
+  return builtinNames(["defaults"]);
 }
 
-/** The built-ins that the user means, in the catalog's order. `all` is every one. Throws on an unknown name. */
+/** The built-ins that the user means, in the catalog's order. Throws on an unknown name. */
 export function builtinNames(typed: readonly string[]): string[] {
-  const known = builtinPolicies.map((policy) => policy.name);
+  const known = [...builtinPolicies.map((policy) => policy.name), ...GROUP_NAMES];
   const names = typed.map(canonicalName);
-  const unknown = names.filter((name) => name !== "all" && !known.includes(name));
+  const unknown = names.filter((name) => !known.includes(name));
   if (unknown.length > 0) throw new UsageError(unknown.map((name) => whyUnknown(name, known)).join("\n"));
-  return known.filter((name) => names.includes(name) || names.includes("all"));
+  return builtinPolicies
+    .filter(
+      ({ name, defaultOn }) =>
+        names.includes(name) || names.includes("all") || (defaultOn && names.includes("defaults")),
+    )
+    .map((policy) => policy.name);
 }
 
 function whyUnknown(name: string, known: readonly string[]): string {

@@ -80,6 +80,12 @@ const CASES: [string, string, (box: Sandbox) => unknown][] = [
     (box) => box.write(".failproofai/policies/my-policies.ts", customPolicy("mine", "PreCompact")),
   ],
   ["error", "paused until", (box) => box.run(["pause", "10m"])],
+  [
+    "warning",
+    '"policyParams" twice',
+    (box) => box.configure('{"policyParams": {"block-sudo": {}}, "policyParams": {"block-sudo": {}}}'),
+  ],
+  ["warning", "skills unguarded", (box) => box.write("~/.claude/skills/ship/SKILL.md", "")],
   ["warning", "twice", (box) => policies(box, "-i", "--scope", "project")],
   [
     "warning",
@@ -165,6 +171,7 @@ test.each([
     "the original's entries",
     (box: Sandbox) => box.write(SETTINGS, { hooks: legacyHooks("npx failproofai") }),
   ],
+  ["an empty list", (box: Sandbox) => box.configure({ enabledPolicies: [] })],
   ["hooks that run twice", (box: Sandbox) => policies(box, "-i", "--scope", "project")],
   [
     "a missing event",

@@ -53,6 +53,7 @@ describe("install", () => {
 
   test.each([
     [["--install", "all"], allNames],
+    [["--install", "--cli", "claude", "defaults"], defaults],
     [
       ["-i", "Block-Sudo,failproofai/block-helm"],
       ["block-sudo", "block-helm"],
@@ -72,8 +73,45 @@ describe("install", () => {
     const box = new Sandbox();
     chmodSync(box.write("~/client", `#!/bin/sh\necho "${version} (Claude Code)"`), 0o755);
     link(box, "claude", box.path("~/client"));
-    await policies(box, "-i");
+    box.write(".claude/skills/ship/SKILL.md", "");
+    const { stdout } = await policies(box, "-i");
+    expect(stdout.includes("inline commands of skills unguarded")).toBe(!expected);
     expect("PreSkillShellCommand" in json(box, SETTINGS).hooks).toBe(expected);
+  });
+
+  test.each(["user", "project", "local"])(
+    "again, in the %s scope, leaves off a default that the user switched off, and says so",
+    async (scope) => {
+      const box = new Sandbox();
+      await policies(box, "-i");
+      await policies(box, "-u", "block-sudo");
+      const { stdout } = await policies(box, "-i", "--scope", scope);
+      expect(stdout).toContain("leaves out these defaults: block-sudo.");
+      expect((await box.bash("sudo true")).decision).toBe("allow");
+      await policies(box, "-i", "defaults", "--scope", scope);
+      expect((await box.bash("sudo true")).decision).toBe("deny");
+    },
+  );
+
+  test("fills an empty list with the defaults, unless custom policies stand in for them", async () => {
+    const box = new Sandbox();
+    box.configure({ enabledPolicies: [] });
+    await policies(box, "-i");
+    expect(json(box, CONFIG).enabledPolicies).toEqual(defaults);
+    box.configure({ enabledPolicies: [] });
+    box.write("~/.failproofai/policies/policies.ts", customPolicy("mine"));
+    await policies(box, "-i");
+    expect(json(box, CONFIG).enabledPolicies).toEqual([]);
+  });
+
+  test("exits 2 when the hook that it registered fails its try", async () => {
+    const box = new Sandbox();
+    chmodSync(box.write("~/another", "#!/bin/sh\nexit 0"), 0o755);
+    link(box, "failproofai", box.path("~/another"));
+    const run = await policies(box, "-i", "--scope", "project");
+    expect(run).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("failed when it was tried") });
+    expect(run.stdout).toMatch(/did not refuse.*first on PATH/s);
+    expect((await policies(box, "-i", "--scope", "local")).exitCode).toBe(0);
   });
 
   test("replaces the original's entries and drops its extra events", async () => {
@@ -113,7 +151,7 @@ describe("install", () => {
     const args = ["p", "-i", "block-helm", "--scope", "project", "-c", "rules.ts"];
     const run = await box.run(args, { cwd: box.path("src") });
     expect(run.exitCode).toBe(0);
-    expect(run.stdout).toContain("not on PATH");
+    expect(run.stdout).toMatch(/not on PATH.*not protected yet/s);
     expect(json(box, PROJECT_CONFIG)).toEqual({
       enabledPolicies: ["block-helm"],
       customPoliciesPath: "./src/rules.ts",
@@ -293,6 +331,10 @@ describe("a mistake exits 1, names its cause and writes nothing", () => {
     [["--instal"], "--install"],
     [["--scope", "project"], "goes with --install"],
     [["block-sudo"], "goes with --install"],
+    [["list"], "Did you mean --list?"],
+    [["--scope", "project", "set", "block-sudo", "mode", "ask"], 'Put --scope after "set"'],
+    [["-u", "show", "block-sudo"], '--uninstall does not go with "show"'],
+    [["set", "block-sudo", "mode"], "Example: failproofai policies set"],
   ])("%j", async (args, cause) => {
     const box = new Sandbox();
     box.write("broken.ts", "const = ;");

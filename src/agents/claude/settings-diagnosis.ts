@@ -5,6 +5,7 @@ import { isObject, type JsonObject } from "../../text/values.ts";
 import type { Diagnosis, Installation, Workplace } from "../settings.ts";
 import { MANAGED_SETTINGS } from "./locations.ts";
 import { rejectedSettings } from "./settings-schema.ts";
+import { unguardedSkills } from "./settings-skills.ts";
 
 /** What `claude --bare` sets. */
 const BARE_MODE = "CLAUDE_CODE_SIMPLE";
@@ -22,6 +23,7 @@ export function diagnoseClaude(installations: readonly Installation[], place: Wo
     ...MANAGED_SETTINGS.flatMap((dir) => managedOffSwitch(join(dir, "managed-settings.json"))),
     ...bareEnvironment(place),
     ...startedBelowProject(inUse, place),
+    ...unguardedSkills(inUse, place),
   ];
 }
 

@@ -1,24 +1,20 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Scope } from "../../config/scope.ts";
 import { EVENT_NAMES } from "../../engine/event-names.ts";
-import { runProgram } from "../../facts/subprocess.ts";
-import type { Env } from "../../state/paths.ts";
+import { isClientPresent } from "../client-files.ts";
 import { jsonHookFile } from "../json-hook-file.ts";
 import { probeAs } from "../probe.ts";
 import type { AgentSettings, Workplace } from "../settings.ts";
 import { claudeDir } from "./locations.ts";
 import { diagnoseClaude } from "./settings-diagnosis.ts";
+import { hasSkillEvent, SKILL_EVENT } from "./settings-skills.ts";
 
 const TIMEOUT_SECONDS = 60;
 /** The original meant milliseconds. */
 const LEGACY_TIMEOUT = 60_000;
 
-const SKILL_EVENT = "PreSkillShellCommand";
 /** Without WorktreeCreate, where any hook replaces the client's own behaviour and breaks `claude --worktree`. */
 const EVENTS = EVENT_NAMES.filter((event) => event !== "WorktreeCreate" && event !== SKILL_EVENT);
-/** The oldest client that we have seen send it. One that lacks an event warns about it at every start. */
-const SKILL_EVENT_VERSIONS = ">=2.1.358";
 
 export const claudeSettings: AgentSettings = {
   ...jsonHookFile({
@@ -35,7 +31,7 @@ export const claudeSettings: AgentSettings = {
     isLegacy: (entry) => entry.timeout === LEGACY_TIMEOUT,
   }),
   path,
-  isPresent: (env) => existsSync(claudeDir(env)) || findClient(env) !== null,
+  isPresent: (env) => isClientPresent("claude", claudeDir(env), env),
   nativeEvents(events, env) {
     const known = events.filter((event) => EVENTS.includes(event));
     return events.includes("PreToolUse") && hasSkillEvent(env) ? [...known, SKILL_EVENT] : known;
@@ -47,16 +43,4 @@ export const claudeSettings: AgentSettings = {
 function path(scope: Scope, { env, project }: Workplace): string {
   if (scope === "user") return join(claudeDir(env), "settings.json");
   return join(project, ".claude", scope === "local" ? "settings.local.json" : "settings.json");
-}
-
-function findClient(env: Env): string | null {
-  return Bun.which("claude", { PATH: env.PATH ?? "" });
-}
-
-function hasSkillEvent(env: Env): boolean {
-  const client = findClient(env);
-  if (!client) return false;
-  const { stdout } = runProgram([client, "--version"], { cwd: "/", env, timeoutMs: 10_000 });
-  const version = /\d+\.\d+\.\d+/.exec(stdout)?.[0];
-  return version !== undefined && Bun.semver.satisfies(version, SKILL_EVENT_VERSIONS);
 }

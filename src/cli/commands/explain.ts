@@ -18,12 +18,11 @@ export function registerExplain(program: Command): void {
     .option("--event <event>", "the event of a payload that does not name it (default: PreToolUse)")
     .option("--builtins-only", "leave out custom policies, so that none of their code runs")
     .option("--json", "print JSON")
-    .showHelpAfterError('Put the command in quotes, as in: failproofai explain "git push --force"')
     .action(async (words, options) => (await import("../explain.ts")).runExplain(words, options));
   withExamples(
     command,
     'explain "git push --force"',
     "explain --tool Read --path .env",
     "explain --json < payload.json",
-  );
+  ).showHelpAfterError('Put the command in quotes, as in: failproofai explain "git push --force"');
 }

@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import { SCOPES } from "../../config/scope.ts";
+import { UsageError } from "../../text/usage-error.ts";
 import { withExamples } from "../examples.ts";
 
 export function registerPolicies(program: Command): void {
@@ -7,15 +8,13 @@ export function registerPolicies(program: Command): void {
     .command("policies")
     .alias("p")
     .usage("[options] [policies...]")
-    // Short terms leave room for the descriptions on a narrow terminal.
-    .configureHelp({ ...program.configureHelp(), subcommandTerm: (command) => command.name() })
     .summary("list, install and tune the policies")
     .description("List the policies in force in this folder, or switch them on and off.")
-    .argument("[policies...]", 'built-in policies to install or uninstall, or "all"')
+    .argument("[policies...]", 'built-in policies to install or uninstall; also "defaults" or "all"')
     .addOption(new Option("--list", "list the policies (the default)").conflicts(["install", "uninstall"]))
     .option(
       "-i, --install",
-      "register the hook and switch these policies on; without names, choose from a list, or take the defaults when there is no terminal",
+      "register the hook and switch these policies on; without names, choose from a list, or with no terminal keep your list or start it with the defaults",
     )
     .addOption(
       new Option(
@@ -36,6 +35,7 @@ export function registerPolicies(program: Command): void {
     )
     .addOption(new Option("--beta", "accepted for compatibility; no policy is in beta").hideHelp())
     .addOption(new Option("--json", "print the list as JSON").conflicts(["install", "uninstall"]))
+    .hook("preSubcommand", refuseEarlyOptions)
     .action(async (names, options) => (await import("../policies/run.ts")).runPolicies(names, options));
   withExamples(
     policies,
@@ -50,6 +50,15 @@ export function registerPolicies(program: Command): void {
   registerUnset(policies);
   registerNew(policies);
   registerTest(policies);
+}
+
+/** The subcommand would never see them, and `--scope project set …` would change the user's file. */
+function refuseEarlyOptions(policies: Command, subcommand: Command): void {
+  const [key] = Object.keys(policies.opts());
+  if (!key) return;
+  const name = subcommand.name();
+  const isItsOwn = subcommand.options.some((option) => option.name() === key);
+  throw new UsageError(isItsOwn ? `Put --${key} after "${name}".` : `--${key} does not go with "${name}".`);
 }
 
 function registerShow(policies: Command): void {

@@ -1,8 +1,9 @@
 import { agentNamed } from "../../agents/registry.ts";
 import type { Workplace } from "../../agents/settings.ts";
-import type { Scope } from "../../config/scope.ts";
+import type { Config } from "../../config/load.ts";
+import { type Scope, scopeFlag } from "../../config/scope.ts";
 import { checkHooks } from "../../doctor/hooks.ts";
-import { enabledIn } from "../../setup/enable.ts";
+import { defaultsToAdd, enabledIn } from "../../setup/enable.ts";
 import { type InstallRequest, install } from "../../setup/install.ts";
 import { builtinNames, defaultNames } from "../../setup/names.ts";
 import { overviewAt } from "../../setup/states.ts";
@@ -10,9 +11,9 @@ import { configAt, requireScope } from "../../setup/workplace.ts";
 import { absolutePath } from "../../shell/paths.ts";
 import { homeOf } from "../../state/paths.ts";
 import { checkLines } from "../check-lines.ts";
-import { counted, wrap } from "../layout.ts";
+import { counted } from "../layout.ts";
 import { isInteractive, print, style } from "../output.ts";
-import { configLines, fileLine, noteLines } from "./report.ts";
+import { configLines, fieldLines, fileLine, noteLines } from "./report.ts";
 
 /** What a shell reports for Ctrl+C. */
 export const CANCELLED = 130;
@@ -23,6 +24,8 @@ export interface InstallArguments {
   agents?: string[];
   custom?: string;
 }
+
+type Choice = Pick<InstallRequest, "on" | "off"> & { notes?: string[] };
 
 export async function runInstall(args: InstallArguments, place: Workplace): Promise<void> {
   const { scope, agents, custom } = args;
@@ -36,40 +39,50 @@ export async function runInstall(args: InstallArguments, place: Workplace): Prom
     return;
   }
 
+  const { on = [], off, notes = [] } = choice;
   const customFile = custom === undefined ? undefined : absolutePath(custom, place.cwd, homeOf(place.env));
-  const installed = await install({ scope, agents, customFile, ...choice }, place);
+  const installed = await install({ scope, agents, customFile, on, off }, place);
   const { policies, problems } = await overviewAt(place);
   const enabled = policies.filter((policy) => policy.enabled);
-  const checks = await checkHooks(
-    place,
-    enabled,
-    installed.hooks.map(({ agent }) => agentNamed(agent)),
-  );
   print(
     ...configLines(installed),
     ...installed.hooks.map((file) => fileLine(file, `hooks for ${file.label}`)),
-    ...noteLines([...installed.notes, ...problems.map(({ message }) => message)]),
+    ...fieldLines("On", on.join(", ")),
+    ...fieldLines("Off", off?.join(", ")),
+    ...noteLines([...installed.notes, ...notes, ...problems.map(({ message }) => message)]),
     "",
-    ...wrap(
-      `${style.bold(`${counted(enabled.length, "policy is", "policies are")} on here`)}${enabled.length ? ":" : "."} ${enabled.map(({ name }) => name).join(", ")}`,
-    ),
-    "",
-    ...checks.flatMap(checkLines),
+    `${style.bold(`${counted(enabled.length, "policy is", "policies are")} on here.`)} To list them: failproofai policies`,
   );
+
+  const hooked = installed.hooks.map(({ agent }) => agentNamed(agent));
+  const { checks, failingScopes } = await checkHooks(place, enabled, hooked);
+  print(...checks.flatMap(checkLines));
+  if (failingScopes.includes(scope))
+    throw new Error("The hook is registered, but it failed when it was tried.");
+  if (checks.some(({ level }) => level === "error")) {
+    print("", style.red("Installed, but not protected yet: see the fixes above."));
+  }
 }
 
 /** Undefined when the user cancels. */
 async function choose(
   { names, scope, custom }: InstallArguments,
   place: Workplace,
-): Promise<Pick<InstallRequest, "on" | "off"> | undefined> {
+): Promise<Choice | undefined> {
   if (names.length > 0 || custom !== undefined) return { on: builtinNames(names) };
-  if (!isInteractive()) return { on: defaultNames() };
-
   const config = await configAt(place);
+  if (!isInteractive()) return unattendedChoice(scope, config);
+
   const listed = enabledIn(scope, config);
   const current = builtinNames(["all"]).filter((name) => listed.includes(name));
   const { pickPolicies } = await import("./picker.ts");
   const on = await pickPolicies(scope, current, config);
-  return on && { on, off: current.filter((name) => !on.includes(name)) };
+  return on && { on: builtinNames(on), off: current.filter((name) => !on.includes(name)) };
+}
+
+function unattendedChoice(scope: Scope, config: Config): Choice {
+  const on = defaultsToAdd(scope, config);
+  const left = defaultNames().filter((name) => !on.includes(name) && !config.enabled.has(name));
+  const note = `Your list leaves out these defaults: ${left.join(", ")}.\nTo add them: failproofai policies --install defaults${scopeFlag(scope)}`;
+  return { on, notes: left.length > 0 ? [note] : [] };
 }

@@ -17,9 +17,9 @@ export async function runList(place: Workplace, { json }: { json?: boolean }): P
 }
 
 /** `off`, `on`, or the mode when that is not the usual one. */
-export function stateLabel({ enabled, mode }: PolicyState): string {
+function stateLabel({ enabled, mode }: PolicyState): string {
   if (!enabled) return style.dim("off");
-  return mode === "enforce" ? style.green("on") : style.yellow(mode);
+  return mode === "enforce" ? style.green("on ") : style.yellow(mode);
 }
 
 function policyLines(policies: PolicyState[]): string[] {

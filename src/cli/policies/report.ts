@@ -9,6 +9,11 @@ export function fileLine({ path, changed }: FileChange, what: string, verb = "Wr
   return `${label}${withTilde(path)} ${style.dim(`(${what})`)}`;
 }
 
+/** No lines for no text. */
+export function fieldLines(label: string, text: string | undefined): string[] {
+  return text ? wrap(text, label.padEnd(LABEL_WIDTH)) : [];
+}
+
 export function noteLines(notes: readonly string[]): string[] {
   return notes.flatMap((note) => wrap(withTilde(note), style.yellow("Note".padEnd(LABEL_WIDTH))));
 }

@@ -1,9 +1,18 @@
 import type { Scope } from "../../config/scope.ts";
+import { GROUP_NAMES } from "../../setup/names.ts";
 import { currentWorkplace } from "../../setup/workplace.ts";
 import { didYouMean } from "../../text/nearest.ts";
 import { UsageError } from "../../text/usage-error.ts";
 
 const SUBCOMMANDS = ["show", "set", "unset", "new", "test"];
+/** Words that people try as subcommands, and the option that does what they mean. */
+const MEANT_OPTIONS = new Map([
+  ["list", "--list"],
+  ["install", "--install"],
+  ["enable", "--install"],
+  ["uninstall", "--uninstall"],
+  ["disable", "--uninstall"],
+]);
 
 export interface PoliciesOptions {
   install?: boolean;
@@ -36,21 +45,23 @@ export async function runPolicies(words: string[], options: PoliciesOptions): Pr
   }
 
   const [word] = words;
-  if (word !== undefined) {
-    const advice =
-      didYouMean(word, SUBCOMMANDS) || " A policy's name goes with --install, --uninstall or show.";
-    throw new UsageError(`Unexpected "${word}".${advice}`);
-  }
+  if (word !== undefined) throw new UsageError(`Unexpected "${word}".${adviceOn(word)}`);
   const misplaced = (["scope", "cli", "custom"] as const).find((option) => options[option] !== undefined);
   if (misplaced) throw new UsageError(`--${misplaced} goes with --install or --uninstall.`);
   const { runList } = await import("./list.ts");
   return runList(place, options);
 }
 
+function adviceOn(word: string): string {
+  const option = MEANT_OPTIONS.get(word);
+  if (option) return ` Did you mean ${option}?`;
+  return didYouMean(word, SUBCOMMANDS) || " A policy's name goes with --install, --uninstall or show.";
+}
+
 /** `--cli` takes every word up to the next option, so in `--cli claude block-sudo` it also takes a policy. */
 function splitAgents(cli: string[] | undefined): { agents?: string[]; strayNames: string[] } {
   const words = cli?.flatMap(splitCommas);
-  const isPolicy = (word: string) => word === "all" || word.includes("-");
+  const isPolicy = (word: string) => GROUP_NAMES.includes(word) || word.includes("-");
   const strayNames = words?.slice(1).filter(isPolicy) ?? [];
   return { agents: words?.filter((word, index) => index === 0 || !isPolicy(word)), strayNames };
 }
