@@ -1,5 +1,5 @@
 /** The candidate that `name` is most likely a misspelling of, if any is close. */
-export function nearestName(name: string, candidates: readonly string[]): string | undefined {
+function nearestName(name: string, candidates: readonly string[]): string | undefined {
   const typed = name.toLowerCase().slice(0, 100);
   let best: string | undefined;
   let bestDistance = Math.max(2, typed.length / 2);
