@@ -5,9 +5,8 @@ import { parseObject } from "./transcript-values.ts";
 import type { RecordContent, Transcript, TranscriptReader, TranscriptRecord } from "./transcripts.ts";
 
 const NEWLINE = 10;
-/** Reads start small, since many callers want one record, and double up to the larger size. */
-const FIRST_READ_BYTES = 4 * 1024;
-const FULL_READ_BYTES = 128 * 1024;
+const RECORD_READ_BYTES = 4 * 1024;
+const STREAM_READ_BYTES = 128 * 1024;
 /** A longer line is skipped like a torn one, which keeps memory bounded. */
 const MAX_LINE_BYTES = 32 * 1024 * 1024;
 
@@ -16,7 +15,7 @@ export type Decode = (data: JsonObject, fallbackId: string) => RecordContent | u
 
 /** Reads a file that holds one JSON record a line. A record's position is its offset in bytes. */
 export function openJsonl(
-  { root, path, subagentId }: Pick<Transcript, "root" | "path" | "subagentId">,
+  { root, path, subagentId, size }: Pick<Transcript, "root" | "path" | "subagentId" | "size">,
   decode: Decode,
   isNoise?: (line: string) => boolean,
 ): TranscriptReader {
@@ -28,13 +27,14 @@ export function openJsonl(
   };
   return {
     *records(position = 0) {
-      for (const line of linesOf(file, position)) {
+      const readBytes = Math.max(RECORD_READ_BYTES, Math.min(STREAM_READ_BYTES, size - position));
+      for (const line of linesOf(file, position, readBytes)) {
         const record = recordOf(line);
         if (record) yield record;
       }
     },
     recordAt(position) {
-      const [line] = linesOf(file, position);
+      const [line] = linesOf(file, position, RECORD_READ_BYTES);
       return line && recordOf(line);
     },
     close: () => closeSync(file),
@@ -45,7 +45,7 @@ export function openJsonl(
 export function headerOf(root: string, path: string): JsonObject {
   let reader: TranscriptReader | undefined;
   try {
-    reader = openJsonl({ root, path }, () => ({ items: [] }));
+    reader = openJsonl({ root, path, size: 0 }, () => ({ items: [] }));
     return reader.recordAt(0)?.data ?? {};
   } catch {
     return {};
@@ -59,8 +59,8 @@ interface Line {
   position: number;
 }
 
-function* linesOf(file: number, from: number): Generator<Line> {
-  let buffer = Buffer.allocUnsafe(FIRST_READ_BYTES);
+function* linesOf(file: number, from: number, readBytes: number): Generator<Line> {
+  let buffer = Buffer.allocUnsafe(readBytes);
   let position = from;
   let filled = 0;
   let skipping = false;
@@ -78,9 +78,7 @@ function* linesOf(file: number, from: number): Generator<Line> {
     if (skipping) start = chunk.length;
     position += start;
     filled = chunk.length - start;
-    const shouldGrow =
-      filled === buffer.length || (chunk.length === buffer.length && buffer.length < FULL_READ_BYTES);
-    if (shouldGrow) buffer = Buffer.allocUnsafe(buffer.length * 2);
+    if (filled === buffer.length) buffer = Buffer.allocUnsafe(buffer.length * 2);
     chunk.copy(buffer, 0, start);
   }
   if (filled > 0) yield { text: buffer.toString("utf8", 0, filled), position };

@@ -73,16 +73,18 @@ export class CallReplayer {
     rules.lineUp.forget();
   }
 
-  async take({ cwd, branch, time, items }: TranscriptRecord): Promise<void> {
-    this.#cwd = cwd ?? this.#cwd;
-    if (branch !== undefined && branch !== this.#branch) {
-      this.#branch = branch;
-      this.#facts = this.#factsOn(branch);
-    }
-    this.#time = time ?? this.#time;
-    for (const item of items) {
-      if (item.kind === "call") await this.#before(item);
-      else if (item.kind === "result") await this.#after(item);
+  async take(records: readonly TranscriptRecord[]): Promise<void> {
+    for (const { cwd, branch, time, items } of records) {
+      this.#cwd = cwd ?? this.#cwd;
+      if (branch !== undefined && branch !== this.#branch) {
+        this.#branch = branch;
+        this.#facts = this.#factsOn(branch);
+      }
+      this.#time = time ?? this.#time;
+      for (const item of items) {
+        if (item.kind === "call") await this.#before(item);
+        else if (item.kind === "result") await this.#after(item);
+      }
     }
   }
 

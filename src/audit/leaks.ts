@@ -3,11 +3,11 @@ import type { Transcript, TranscriptRecord } from "../agents/transcripts.ts";
 import { findSecrets, maskedForm } from "../secrets/find.ts";
 import { textOf } from "../secrets/json-text.ts";
 import { merged, type Secret } from "../secrets/secret.ts";
-import { findByUserPatterns, type UserPattern } from "../secrets/user-patterns.ts";
+import { findByUserPatterns } from "../secrets/user-patterns.ts";
 import { mask } from "../sessions/mask.ts";
+import type { OwnPatterns } from "../sessions/own-secrets.ts";
 
 const MAX_OUTPUT_FILE_BYTES = 32 * 1024 * 1024;
-const BATCH_LENGTH = 64 * 1024;
 const URL_CONTEXT = 200;
 const FINGERPRINT_LENGTH = 12;
 
@@ -23,58 +23,34 @@ export interface Leak {
   last: number;
 }
 
-interface Passage {
-  text: string;
-  time: number;
-  entryId: string | undefined;
-}
-
 /** Looks through whole records, so that it also sees what no timeline shows, such as an attached file. */
 export class LeakScanner {
   readonly #leaks = new Map<string, Leak>();
-  readonly #batch: Passage[] = [];
-  #batchLength = 0;
 
   constructor(
     readonly transcript: Transcript,
     readonly part: number,
-    readonly patterns: readonly UserPattern[],
+    readonly patterns: OwnPatterns,
   ) {}
 
-  async take({
-    data,
-    items,
-    time = Math.round(this.transcript.modifiedMs),
-  }: TranscriptRecord): Promise<void> {
-    const entryId = items[0]?.id;
-    this.#queue(textOf(data), time, entryId);
-    for (const item of items) {
-      if (item.kind !== "result" || !item.outputFile) continue;
-      this.#queue(
-        readInside(this.transcript.root, item.outputFile, MAX_OUTPUT_FILE_BYTES) ?? "",
-        time,
-        entryId,
-      );
-    }
-    if (this.#batchLength > BATCH_LENGTH) await this.#flush();
-  }
-
-  async found(): Promise<Leak[]> {
-    await this.#flush();
-    return [...this.#leaks.values()];
-  }
-
-  #queue(text: string, time: number, entryId: string | undefined): void {
-    this.#batch.push({ text: Bun.stripANSI(text), time, entryId });
-    this.#batchLength += text.length;
-  }
-
   /** One search of a long text is much faster than many of short ones, and nearly always finds nothing. */
-  async #flush(): Promise<void> {
-    const passages = this.#batch.splice(0);
-    this.#batchLength = 0;
-    const isClean = (await this.#find(passages.map(({ text }) => text).join("\n"))).length === 0;
-    if (!isClean) for (const passage of passages) await this.#note(passage);
+  async take(records: readonly TranscriptRecord[]): Promise<void> {
+    const texts = records.map(({ data }) => textOf(data));
+    const isClean = (await this.#find(Bun.stripANSI(texts.join("\n")))).length === 0;
+    for (const [index, record] of records.entries()) {
+      if (!isClean) await this.#note(texts[index] as string, record);
+      for (const item of record.items) {
+        if (item.kind !== "result" || !item.outputFile) continue;
+        await this.#note(
+          readInside(this.transcript.root, item.outputFile, MAX_OUTPUT_FILE_BYTES) ?? "",
+          record,
+        );
+      }
+    }
+  }
+
+  found(): Leak[] {
+    return [...this.#leaks.values()];
   }
 
   async #find(text: string): Promise<Secret[]> {
@@ -82,7 +58,9 @@ export class LeakScanner {
     return merged(findSecrets(text).concat(secrets));
   }
 
-  async #note({ text, time, entryId }: Passage): Promise<void> {
+  async #note(styled: string, record: TranscriptRecord): Promise<void> {
+    const text = Bun.stripANSI(styled);
+    const time = record.time ?? Math.round(this.transcript.modifiedMs);
     for (const secret of await this.#find(text)) {
       const fingerprint = fingerprintOf(text, secret);
       const leak = this.#leaks.get(fingerprint) ?? {
@@ -93,7 +71,7 @@ export class LeakScanner {
         first: time,
         last: time,
       };
-      leak.entryId ??= entryId;
+      leak.entryId ??= record.items[0]?.id;
       leak.last = Math.max(leak.last, time);
       this.#leaks.set(fingerprint, leak);
     }

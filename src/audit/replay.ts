@@ -9,6 +9,9 @@ import { CallReplayer, type ReplayedCall, type Rules } from "./call-replayer.ts"
 import { type Leak, LeakScanner } from "./leaks.ts";
 import { sessionFacts } from "./recorded-event.ts";
 
+const BATCH_RECORDS = 100;
+const BATCH_BYTES = 128 * 1024;
+
 /** Plain data with every text masked, so that it can be cached. */
 export interface SessionReplay {
   project: string;
@@ -55,16 +58,16 @@ export async function replaySession(
     const leaks = options.findsSecrets ? new LeakScanner(transcript, part, options.patterns) : undefined;
     const calls = new CallReplayer(transcript, facts, options, replay);
     try {
-      for (const record of recordsOf(transcript)) {
-        await calls.take(record);
-        await leaks?.take(record);
+      for (const batch of inBatches(recordsOf(transcript))) {
+        await calls.take(batch);
+        await leaks?.take(batch);
         if (isPauseDue()) await pause();
       }
     } catch (error) {
       replay.unreadable++;
       replay.problems.push(`${transcript.path} could not be read: ${messageOf(error)}`);
     }
-    replay.leaks = replay.leaks.concat((await leaks?.found()) ?? []);
+    replay.leaks = replay.leaks.concat(leaks?.found() ?? []);
   }
   return replay;
 }
@@ -76,4 +79,16 @@ function* recordsOf(transcript: Transcript): Generator<TranscriptRecord> {
   } finally {
     reader.close();
   }
+}
+
+function* inBatches(records: Iterable<TranscriptRecord>): Generator<TranscriptRecord[]> {
+  let batch: TranscriptRecord[] = [];
+  for (const record of records) {
+    batch.push(record);
+    const bytes = record.position - (batch[0] as TranscriptRecord).position;
+    if (batch.length < BATCH_RECORDS && bytes < BATCH_BYTES) continue;
+    yield batch;
+    batch = [];
+  }
+  yield batch;
 }

@@ -17,6 +17,8 @@ export interface PolicyTally {
   first: number;
   last: number;
   examples: Example[];
+  /** An earlier call is no longer among the latest. */
+  keptFrom: number;
 }
 
 export interface TallyOptions {
@@ -91,15 +93,19 @@ export class Tally {
       first: time,
       last: time,
       examples: [],
+      keptFrom: 0,
     };
     this.#policies.set(finding.policy, tally);
     tally.outcomes[call.outcome]++;
     tally.projects.add(project);
     tally.first = Math.min(tally.first, time);
     tally.last = Math.max(tally.last, time);
+    if (time < tally.keptFrom) return;
     tally.examples.push(exampleOf(call, finding, time, place));
     const wanted = this.options.examples;
-    if (tally.examples.length > 2 * wanted + 50) tally.examples = latest(tally.examples, wanted);
+    if (tally.examples.length < 2 * wanted) return;
+    tally.examples = latest(tally.examples, wanted);
+    tally.keptFrom = Date.parse((tally.examples.at(-1) as Example).timestamp);
   }
 
   #addLeaks(transcripts: readonly Transcript[], { leaks }: SessionReplay, place: Place): void {
