@@ -7,17 +7,23 @@ export type Moment = string | number;
 const grouped = new Intl.NumberFormat("en");
 const short = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
 const dayFormat = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
+const monthFormat = new Intl.DateTimeFormat(undefined, { month: "short", year: "numeric" });
 const dateFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
 const clockFormat = new Intl.DateTimeFormat(undefined, {
   hour: "2-digit",
   minute: "2-digit",
   hourCycle: "h23",
 });
-const fullFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
+const fullFormat = new Intl.DateTimeFormat(undefined, {
+  dateStyle: "medium",
+  timeStyle: "medium",
+  hourCycle: "h23",
+});
 
 export const number = (value: number): string => grouped.format(value);
 export const compact = (value: number): string => short.format(value);
 export const day = (moment: Moment): string => formatted(dayFormat, moment);
+export const month = (moment: Moment): string => formatted(monthFormat, moment);
 export const clock = (moment: Moment): string => formatted(clockFormat, moment);
 export const fullTime = (moment: Moment): string => formatted(fullFormat, moment);
 
@@ -31,7 +37,8 @@ export function ago(moment: Moment): string {
   if (elapsed < HOUR) return `${Math.floor(elapsed / MINUTE)}m ago`;
   if (elapsed < DAY) return `${Math.floor(elapsed / HOUR)}h ago`;
   if (elapsed < 7 * DAY) return `${Math.floor(elapsed / DAY)}d ago`;
-  return elapsed < 300 * DAY ? day(moment) : formatted(dateFormat, moment);
+  const isThisYear = new Date(moment).getFullYear() === new Date().getFullYear();
+  return isThisYear ? day(moment) : formatted(dateFormat, moment);
 }
 
 export function duration(ms: number): string {

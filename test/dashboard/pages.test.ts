@@ -19,6 +19,7 @@ inBrowser("the pages", (open) => {
   const pages = {
     "/": ".chart",
     "/projects": "tbody",
+    "/projects?tab=sessions": "tbody",
     [`/project/${session.folder}`]: "tbody",
     [session.url]: ".entry",
     "/policies": "tbody",
@@ -29,6 +30,7 @@ inBrowser("the pages", (open) => {
 
   test.each([
     [1360, "light"],
+    [800, "light"],
     [375, "dark"],
   ] as const)(
     "fit %d pixels in the %s theme, name every control and load nothing from outside",
@@ -65,6 +67,14 @@ inBrowser("the pages", (open) => {
     expect(new URL(page.url()).search).toBe("?outcome=asked");
     await page.getByLabel("Agent").selectOption("codex");
     await page.getByText("No decision matches").waitFor();
+  });
+
+  test("page through the sessions of all projects", async () => {
+    await using tab = await open(dashboard, "/");
+    await tab.page.getByRole("link", { name: "All sessions" }).click();
+    await tab.page.getByRole("link", { name: "Next" }).click();
+    await tab.page.getByText("51–73 of 73").waitFor();
+    expect(await tab.page.locator("tbody tr").count()).toBe(23);
   });
 
   test("find a session by its text, with the keyboard", async () => {
@@ -122,6 +132,7 @@ inBrowser("the pages", (open) => {
   test("list a leaked secret, masked, with a link to where it is", async () => {
     await using tab = await open(dashboard, "/audit");
     const { page } = tab;
+    await page.getByRole("button", { name: "GitHub token" }).click();
     const secret = page.getByRole("region", { name: "Leaked secrets" }).getByRole("link");
     await secret.waitFor();
     expect(await page.content()).not.toContain(DEMO_SECRET);

@@ -38,7 +38,7 @@ export function DecisionRows({ entry, needle, isOpen, onToggle }: DecisionProps)
       <td class="clip quiet optional">${baseName(entry.project)}</td>
       <td class="figure quiet push"><${Ago} moment=${entry.timestamp} /></td>
     </tr>
-    ${isOpen && html`<tr class="details"><td class="wide-only" /><td class="lead" colspan="3"><${Details} entry=${entry} /></td><td class="optional" /></tr>`}
+    ${isOpen && html`<tr class="details"><td class="wide-only" /><td class="lead" colspan="4"><${Details} entry=${entry} /></td></tr>`}
   `;
 }
 

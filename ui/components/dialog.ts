@@ -17,11 +17,12 @@ export function Dialog({ title, isDrawer, footer, onClose, children }: DialogPro
   useLayoutEffect(() => {
     const opener = document.activeElement;
     dialog.current?.showModal();
+    dialog.current?.focus();
     return () => queueMicrotask(() => opener instanceof HTMLElement && opener.focus({ preventScroll: true }));
   }, []);
-  return html`<dialog ref=${dialog} class="dialog ${isDrawer ? "drawer" : ""}" aria-label=${title} onClose=${onClose}>
+  return html`<dialog ref=${dialog} class="dialog ${isDrawer ? "drawer" : ""}" aria-label=${title} tabindex="-1" onClose=${onClose}>
     <header class="dialog-head">
-      <h2 class="grow clip">${title}</h2>
+      <h2 class="grow anywhere">${title}</h2>
       <${IconButton} icon="close" label="Close" onClick=${onClose} />
     </header>
     <div class="dialog-body stack">${children}</div>

@@ -22,13 +22,15 @@ interface ListProps {
 
 /** Past calls that a policy fires on, each a link into its session. */
 export function ExampleList({ examples, target, foldsRepeats }: ListProps): VNode {
-  const groups = Map.groupBy(examples, ({ example, outcome }, index) =>
-    foldsRepeats ? `${outcome} ${example}` : index,
+  const groups = Map.groupBy(examples, ({ tool, example, outcome }, index) =>
+    foldsRepeats ? `${outcome} ${tool} ${example}` : index,
   );
   function row(repeats: Example[]): VNode {
-    const { example, reason, cwd, folder, sessionId, entryId, timestamp, outcome } = repeats[0] as Example;
+    const { tool, example, reason, cwd, folder, sessionId, entryId, timestamp, outcome } =
+      repeats[0] as Example;
     const href = sessionHref({ id: sessionId, folder }, entryId);
     return html`<li class="row target">
+      ${tool !== "Bash" && html`<span class="small clip example-tool">${tool}</span>`}
       <a class="mono clip stretched" title=${reason} target=${target} href=${href}>${relativePath(example, cwd)}</a>
       <span class="quiet small repeats">${repeats.length > 1 && `×${repeats.length}`}</span>
       <${Badge} ...${LOOKS[outcome]} />

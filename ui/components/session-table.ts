@@ -1,33 +1,18 @@
 import { html } from "htm/preact";
 import type { VNode } from "preact";
-import type { Tokens } from "../../src/agents/transcripts.ts";
 import type { SessionRow } from "../../src/server/routes/projects.ts";
 import type { SessionSummary } from "../../src/sessions/model.ts";
 import { baseName, compact, number } from "../format.ts";
 import { sessionHref } from "../links.ts";
+import { isRunning, tokenBreakdown, totalTokens } from "../session-facts.ts";
 import { AgentBadge, RefusalCount } from "./badges.ts";
 import { Icon } from "./icon.ts";
 import { Ago, Marked } from "./text.ts";
-
-const RUNNING_WITHIN_MS = 5 * 60_000;
-
-/** A transcript does not say that its session has ended, so a recent write has to stand for running. */
-export function isRunning(session: SessionSummary): boolean {
-  return Date.now() - Date.parse(session.endedAt) < RUNNING_WITHIN_MS;
-}
 
 export function RunningDot({ session }: { session: SessionSummary }): VNode | false {
   return (
     isRunning(session) && html`<span class="dot lit" data-tone="green" role="img" aria-label="Running" />`
   );
-}
-
-export function totalTokens({ input, output, cacheRead, cacheWrite }: Tokens): number {
-  return input + output + cacheRead + cacheWrite;
-}
-
-export function tokenBreakdown({ input, output, cacheRead, cacheWrite }: Tokens): string {
-  return `${number(input)} in, ${number(output)} out, ${number(cacheRead)} read from the cache, ${number(cacheWrite)} written to it`;
 }
 
 interface TableProps {
@@ -39,8 +24,8 @@ interface TableProps {
 export function SessionTable({ rows, ...shared }: TableProps): VNode {
   return html`<table class="table">
     <thead><tr>
-      <th>Session</th><th class="md">Agent</th><th class="xs figure">Calls</th>
-      <th class="xs figure">Tokens</th><th class="xs figure">Refusals</th><th class="sm figure">Last active</th>
+      <th>Session</th><th class="sm">Agent</th><th class="xs figure">Calls</th>
+      <th class="xs figure optional">Tokens</th><th class="xs figure">Refusals</th><th class="sm figure">Last active</th>
     </tr></thead>
     <tbody>
       ${rows.map((row) => html`<${Row} key=${row.session.folder + row.session.id} ...${row} ...${shared} />`)}
@@ -71,8 +56,8 @@ function Row({ session, matches, needle, showsProject }: SessionRow & Omit<Table
       )}
     </td>
     <td><${AgentBadge} agent=${session.agent} /></td>
-    <td class="figure" data-unit="calls">${number(session.toolCalls)}</td>
-    <td class="figure" data-unit="tokens" title=${tokenBreakdown(tokens)}>${compact(totalTokens(tokens))}</td>
+    <td class="figure" data-unit=${session.toolCalls === 1 ? "call" : "calls"}>${number(session.toolCalls)}</td>
+    <td class="figure optional" title=${tokenBreakdown(tokens)}>${compact(totalTokens(tokens))}</td>
     <td class="figure ${session.refusals ? "" : "wide-only"}"><${RefusalCount} count=${session.refusals} /></td>
     <td class="figure quiet push"><${Ago} moment=${session.endedAt} /></td>
   </tr>`;

@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Topic } from "../../src/server/changes.ts";
 import { changes } from "./live.ts";
+import { oneAtATime } from "./one-at-a-time.ts";
 
 export class ApiError extends Error {
   constructor(
@@ -70,20 +71,4 @@ export function useResource<Data>(
   }, [question, attempt]);
 
   return { ...answer, isStale: answer.question !== question, retry: () => setAttempt(attempt + 1) };
-}
-
-/** Calls that come in during a run add up to one more run, so a busy agent cannot starve a slow request. */
-function oneAtATime(job: () => Promise<void>): () => Promise<void> {
-  let isRunning = false;
-  let isWanted = false;
-  return async () => {
-    isWanted = true;
-    if (isRunning) return;
-    isRunning = true;
-    while (isWanted) {
-      isWanted = false;
-      await job();
-    }
-    isRunning = false;
-  };
 }

@@ -17,16 +17,16 @@ export function Sidebar({ current, onHelp }: { current?: Destination["name"]; on
   const live = LIVE_LOOKS[useStore(liveState)];
   const chosenTheme = useStore(theme);
   return html`<header class="sidebar">
-    <a class="brand" href="/"><span class="brand-mark"><${Icon} name="protected" /></span>failproofai</a>
+    <a class="brand" href="/"><span class="brand-mark"><${Icon} name="protected" /></span><span class="caption">failproofai</span></a>
     <nav class="nav" aria-label="Main">
       ${destinations().map(
         ({ name, href, icon }) =>
-          html`<a href=${href} aria-current=${name === current ? "page" : undefined}><${Icon} name=${icon} />${name}</a>`,
+          html`<a href=${href} title=${name} aria-current=${name === current ? "page" : undefined}><${Icon} name=${icon} /><span class="caption">${name}</span></a>`,
       )}
     </nav>
     <div class="sidebar-foot">
       <button type="button" class="button ghost" title=${live.title} onClick=${toggleLive}>
-        <span class="dot" data-tone=${live.tone} />${live.name}
+        <span class="dot" data-tone=${live.tone} /><span class="caption">${live.name}</span>
       </button>
       <${IconButton} class="push" icon=${chosenTheme} label="Theme: ${chosenTheme}" onClick=${cycleTheme} />
       <${IconButton} class="wide-only" icon="keyboard" label="Keyboard shortcuts" onClick=${onHelp} />

@@ -1,6 +1,5 @@
 import { html } from "htm/preact";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import type { PolicyReport } from "../../../src/audit/model.ts";
 import { Badge } from "../../components/badges.ts";
 import { ExampleList } from "../../components/example-list.ts";
@@ -11,7 +10,9 @@ import { isEnabled } from "../../data/about.ts";
 import { useAction } from "../../data/action.ts";
 import { useQuery } from "../../data/router.ts";
 import { savePolicy } from "../../data/save.ts";
-import { number } from "../../format.ts";
+import { count, number } from "../../format.ts";
+import { policiesHref } from "../../links.ts";
+import { OpeningRow } from "./opening-row.ts";
 
 interface FindingsProps {
   title: string;
@@ -27,8 +28,9 @@ export function Findings({ title, results, none }: FindingsProps): VNode {
     <table class="table">
       <thead><tr>
         <th>${isHabits ? "Habit" : "Policy"}</th><th class="xs figure">Hits</th>
-        <th class="xs figure" title="Calls that nothing stopped">Ran</th><th class="xs figure wide-only">Projects</th>
-        <th class="sm figure">Last seen</th><th class="outcome figure">${!isHabits && "Now"}</th>
+        <th class="xs figure" title="Calls that nothing stopped">Ran</th><th class="xs figure optional">Projects</th>
+        <th class="sm figure optional">First seen</th><th class="sm figure">Last seen</th>
+        ${!isHabits && html`<th class="outcome figure">Now</th>`}
       </tr></thead>
       <tbody>${results.map((result) => html`<${Row} key=${result.name} ...${result} />`)}</tbody>
     </table>
@@ -36,24 +38,24 @@ export function Findings({ title, results, none }: FindingsProps): VNode {
 }
 
 function Row(result: PolicyReport): VNode {
-  const { displayTitle, impact, hits, outcomes, projects, lastSeen, examples } = result;
-  const [isOpen, setOpen] = useState(false);
-  return html`
-    <tr class="target ${isOpen ? "open" : ""}">
-      <td class="lead">
-        <button type="button" class="name subject clip stretched" aria-expanded=${isOpen} onClick=${() => setOpen(!isOpen)}>
-          <${Sentence} text=${displayTitle} />
-        </button>
-        <p class="quiet small ${isOpen ? "" : "clip"}"><${Sentence} text=${impact} /></p>
-      </td>
-      <td class="figure" data-unit=${hits === 1 ? "hit" : "hits"}>${number(hits)}</td>
-      <td class="figure" data-unit="ran">${number(outcomes.ran)}</td>
-      <td class="figure wide-only">${number(projects)}</td>
-      <td class="figure quiet"><${Ago} moment=${lastSeen} /></td>
-      <td class="figure push">${result.source === "builtin" && html`<${State} ...${result} />`}</td>
-    </tr>
-    ${isOpen && html`<tr class="details"><td class="lead" colspan="6"><div class="card"><${ExampleList} examples=${examples} /></div></td></tr>`}
-  `;
+  const { name, source, displayTitle, impact, hits, outcomes, projects, firstSeen, lastSeen, examples } =
+    result;
+  const { project } = useQuery();
+  const isPolicy = source === "builtin";
+  const tuning = html`<a class="link" href=${policiesHref({ project, edit: name })}>Tune it, and see more calls</a>`;
+  const details = html`<${ExampleList} examples=${examples} />
+    <div class="pager">
+      <span class="grow">${hits > examples.length ? `The latest ${examples.length} of ${number(hits)}` : count(hits, "call")}</span>
+      ${isPolicy && isEnabled("policies") && tuning}
+    </div>`;
+  return html`<${OpeningRow} title=${displayTitle} about=${html`<${Sentence} text=${impact} />`} details=${details} span=${isPolicy ? 7 : 6}>
+    <td class="figure" data-unit=${hits === 1 ? "hit" : "hits"}>${number(hits)}</td>
+    <td class="figure" data-unit="ran">${number(outcomes.ran)}</td>
+    <td class="figure optional">${number(projects)}</td>
+    <td class="figure quiet optional"><${Ago} moment=${firstSeen} /></td>
+    <td class="figure quiet"><${Ago} moment=${lastSeen} /></td>
+    ${isPolicy && html`<td class="figure push"><${State} ...${result} /></td>`}
+  <//>`;
 }
 
 function State({ name, enabledInConfig }: PolicyReport): VNode {

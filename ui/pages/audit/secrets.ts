@@ -1,32 +1,50 @@
 import { html } from "htm/preact";
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 import type { LeakedSecret } from "../../../src/audit/model.ts";
-import { Icon } from "../../components/icon.ts";
 import { Card } from "../../components/layout.ts";
-import { Ago } from "../../components/text.ts";
-import { count } from "../../format.ts";
+import { Ago, shortPath } from "../../components/text.ts";
+import { count, number } from "../../format.ts";
 import { sessionHref } from "../../links.ts";
+import { OpeningRow } from "./opening-row.ts";
 
-const MAX_SHOWN = 25;
+const FIRST_SHOWN = 8;
 
 export function Secrets({ secrets }: { secrets: LeakedSecret[] }): VNode {
-  const row = ({
-    kind,
-    masked,
-    transcriptCount,
-    lastSeen,
-    transcripts: [latest],
-  }: LeakedSecret) => html`<li class="row wrap target">
-    <span class="toned row" data-tone="violet"><${Icon} name="key" /></span>
-    <a class="name stretched" href=${latest && sessionHref({ id: latest.sessionId, folder: latest.folder }, latest.entryId)}>${kind}</a>
-    <code class="quiet clip">${masked}</code>
-    <span class="quiet small push">in ${count(transcriptCount, "transcript")}, last <${Ago} moment=${lastSeen} /></span>
-  </li>`;
+  const [showsAll, setShowsAll] = useState(false);
+  const shown = showsAll ? secrets : secrets.slice(0, FIRST_SHOWN);
   const aside = html`<span class="quiet small">They sit in transcripts on this machine. Rotate the real ones.</span>`;
   return html`<${Card} title="Leaked secrets" aside=${aside}>
-    <ul class="list">
-      ${secrets.slice(0, MAX_SHOWN).map(row)}
-      ${secrets.length > MAX_SHOWN && html`<li class="quiet"><code>failproofai audit</code> lists all ${secrets.length}.</li>`}
-    </ul>
+    <table class="table">
+      <thead><tr>
+        <th>Secret</th><th class="sm figure">Transcripts</th>
+        <th class="sm figure optional">First seen</th><th class="sm figure">Last seen</th>
+      </tr></thead>
+      <tbody>${shown.map((secret) => html`<${Row} ...${secret} />`)}</tbody>
+    </table>
+    ${
+      shown.length < secrets.length &&
+      html`<div class="pager">
+        <button type="button" class="link" onClick=${() => setShowsAll(true)}>Show all ${number(secrets.length)}</button>
+      </div>`
+    }
+  <//>`;
+}
+
+function Row({ kind, masked, transcriptCount, firstSeen, lastSeen, transcripts }: LeakedSecret): VNode {
+  const place = ({ sessionId, folder, entryId, path, timestamp }: LeakedSecret["transcripts"][number]) =>
+    html`<li class="row target">
+      <a class="mono clip grow stretched" href=${sessionHref({ id: sessionId, folder }, entryId)}>${shortPath(path)}</a>
+      <span class="quiet small example-time"><${Ago} moment=${timestamp} /></span>
+    </li>`;
+  const unlisted = transcriptCount - transcripts.length;
+  const details = html`<ul class="list examples">
+    ${transcripts.map(place)}${unlisted > 0 && html`<li class="quiet small">And ${count(unlisted, "earlier one")}.</li>`}
+  </ul>`;
+  const title = html`${kind} <code class="inline-code">${masked}</code>`;
+  return html`<${OpeningRow} title=${title} details=${details} span=${4}>
+    <td class="figure" data-unit=${transcriptCount === 1 ? "transcript" : "transcripts"}>${number(transcriptCount)}</td>
+    <td class="figure quiet optional"><${Ago} moment=${firstSeen} /></td>
+    <td class="figure quiet push"><${Ago} moment=${lastSeen} /></td>
   <//>`;
 }

@@ -8,14 +8,15 @@ import { RefusalCount } from "../../components/badges.ts";
 import { Subject } from "../../components/decision-rows.ts";
 import { Icon } from "../../components/icon.ts";
 import { Card } from "../../components/layout.ts";
-import { isRunning, RunningDot } from "../../components/session-table.ts";
+import { NoSessions } from "../../components/session-list.ts";
+import { RunningDot } from "../../components/session-table.ts";
 import { Empty, Skeleton } from "../../components/states.ts";
 import { Ago } from "../../components/text.ts";
 import { agentName, isEnabled } from "../../data/about.ts";
 import { useResource } from "../../data/api.ts";
 import { baseName, count } from "../../format.ts";
 import { activityHref, decisionHref, sessionHref } from "../../links.ts";
-import { NoSessions } from "../projects.ts";
+import { isRunning } from "../../session-facts.ts";
 
 const LEAST_SESSIONS = 4;
 
@@ -66,5 +67,5 @@ export function LatestSessions(): VNode {
   else if (data)
     body = html`<ul class="list">${data.items.slice(0, Math.max(running, LEAST_SESSIONS)).map(row)}</ul>`;
   return html`<${Card} title=${running > 0 ? `Sessions · ${running} running` : "Sessions"}
-    aside=${html`<a class="link small" href="/projects">All projects</a>`}>${body}<//>`;
+    aside=${html`<a class="link small" href="/projects?tab=sessions">All sessions</a>`}>${body}<//>`;
 }

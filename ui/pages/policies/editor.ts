@@ -88,7 +88,7 @@ export function PolicyEditor({ board: { scope }, where, policy, startsOn, onClos
         name,
         type,
         description,
-      }) => html`<${Field} key=${name} name=${name} origin=${originOf(name)} help=${description}>
+      }) => html`<${Field} key=${name} name=${name} isParam origin=${originOf(name)} help=${description}>
         <${ParamInput} ...${bound(name)} type=${type} />
       <//>`,
     )}

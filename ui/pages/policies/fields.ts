@@ -7,15 +7,17 @@ import { Sentence } from "../../components/text.ts";
 
 interface FieldProps {
   name: string;
+  /** Its name is a key of the config file. */
+  isParam?: boolean;
   /** Where the value comes from. */
   origin: string;
   help?: string;
   children: ComponentChildren;
 }
 
-export function Field({ name, origin, help, children }: FieldProps): VNode {
+export function Field({ name, isParam, origin, help, children }: FieldProps): VNode {
   return html`<div class="field" role="group" aria-label="${name} setting">
-    <div class="row field-head"><span class="field-name grow">${name}</span><span class="quiet small">${origin}</span></div>
+    <div class="row field-head"><span class="field-name grow ${isParam ? "mono" : ""}">${name}</span><span class="quiet small">${origin}</span></div>
     ${children}
     ${help && html`<p class="quiet small"><${Sentence} text=${help} /></p>`}
   </div>`;

@@ -32,7 +32,7 @@ function AgentRow({
 
   const footer = html`
     <button type="button" class="button" onClick=${() => setAsking(false)}>Cancel</button>
-    <button type="button" class="button primary" onClick=${() => change(false)}>Remove the hooks</button>
+    <button type="button" class="button primary danger" onClick=${() => change(false)}>Remove the hooks</button>
   `;
   return html`<li class="row agent">
     <span class="dot" data-tone=${tone} />

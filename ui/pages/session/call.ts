@@ -15,6 +15,7 @@ const OPEN_DIFF_LINES = 30;
 
 const TOOL_ICONS = new Map<string, IconName>([
   ["Bash", "terminal"],
+  ["Script", "code"],
   ["Read", "file"],
   ["Edit", "pencil"],
   ["Write", "pencil"],
@@ -76,9 +77,12 @@ function CallBody({ entry, session, needle, more }: EntryProps<CallEntry>): VNod
   const fields = Object.entries(input).map(([name, value]) =>
     part(name, typeof value === "string" ? value : JSON.stringify(value, null, 2)),
   );
-  const drawn = diffs.map(
-    (diff) =>
-      html`<${DiffView} lines=${diff.lines} needle=${needle} path=${diffs.length > 1 && relativePath(diff.path, session.project)} />`,
+  const files = Map.groupBy(diffs, ({ path }) => relativePath(path, session.project));
+  const drawn = [...files].flatMap(([path, stretches]) =>
+    stretches.map(
+      ({ lines }, index) =>
+        html`<${DiffView} lines=${lines} needle=${needle} path=${files.size > 1 && index === 0 && path} />`,
+    ),
   );
   // After an edit that worked, the output only says so.
   const showsOutput = output !== undefined && (diffs.length === 0 || status !== "ok");

@@ -5,13 +5,13 @@ import type { SessionSummary } from "../../../src/sessions/model.ts";
 import { AgentBadge, Badge } from "../../components/badges.ts";
 import { Icon } from "../../components/icon.ts";
 import { Page, Stat } from "../../components/layout.ts";
-import { isRunning, tokenBreakdown, totalTokens } from "../../components/session-table.ts";
 import { loaded } from "../../components/states.ts";
 import { shortPath } from "../../components/text.ts";
 import { useResource } from "../../data/api.ts";
 import { useQuery, withQuery } from "../../data/router.ts";
 import { baseName, compact, duration, fullTime, number } from "../../format.ts";
 import { projectHref } from "../../links.ts";
+import { isRunning, tokenBreakdown, totalTokens } from "../../session-facts.ts";
 import { Timeline } from "./timeline.ts";
 
 export function SessionPage({ folder, id }: { folder: string; id: string }): VNode {

@@ -1,5 +1,6 @@
 import type { EntryWindow } from "../../../src/server/routes/session.ts";
 import { type ApiError, request } from "../../data/api.ts";
+import { oneAtATime } from "../../data/one-at-a-time.ts";
 import { type Query, withQuery } from "../../data/router.ts";
 import { Store } from "../../data/store.ts";
 import { isNearEdge, type Place, placeIn, restore } from "./scroll-place.ts";
@@ -23,11 +24,11 @@ export interface ScrollerState {
 export class Scroller {
   readonly state = new Store<ScrollerState>({});
   list: HTMLElement | null = null;
+  readonly #loadInTurn = oneAtATime(() => this.#load());
   #view: Query = {};
   #drawn: EntryWindow | undefined;
   #place: Place | undefined;
   #target: Target | undefined;
-  #isWanted = false;
   #isLoading = false;
   #isJumping = false;
 
@@ -44,15 +45,9 @@ export class Scroller {
     this.refresh();
   }
 
-  /** One request at a time. Whatever is asked for meanwhile adds up to one more. */
   async refresh(): Promise<void> {
-    this.#isWanted = true;
-    if (this.#isLoading) return;
     this.#isLoading = true;
-    while (this.#isWanted) {
-      this.#isWanted = false;
-      await this.#load();
-    }
+    await this.#loadInTurn();
     this.#isLoading = false;
     if (!this.state.value.error) this.onScroll();
   }

@@ -1,0 +1,18 @@
+import type { Tokens } from "../src/agents/transcripts.ts";
+import type { SessionSummary } from "../src/sessions/model.ts";
+import { number } from "./format.ts";
+
+const RUNNING_WITHIN_MS = 5 * 60_000;
+
+/** A transcript does not say that its session has ended, so a recent write has to stand for running. */
+export function isRunning(session: SessionSummary): boolean {
+  return Date.now() - Date.parse(session.endedAt) < RUNNING_WITHIN_MS;
+}
+
+export function totalTokens({ input, output, cacheRead, cacheWrite }: Tokens): number {
+  return input + output + cacheRead + cacheWrite;
+}
+
+export function tokenBreakdown({ input, output, cacheRead, cacheWrite }: Tokens): string {
+  return `${number(input)} in, ${number(output)} out, ${number(cacheRead)} read from the cache, ${number(cacheWrite)} written to it`;
+}
