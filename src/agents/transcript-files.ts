@@ -46,6 +46,20 @@ export function transcriptFile(file: Omit<Transcript, "size" | "modifiedMs">): T
   }
 }
 
+/** The transcripts among `paths` whose file name holds their session's id, as the first group of `pattern`. */
+export function transcriptsNamed(
+  pattern: RegExp,
+  paths: readonly string[],
+  { agent, root, only }: { agent: string; root: string; only: string | undefined },
+): Transcript[] {
+  return paths.flatMap((path) => {
+    const sessionId = pattern.exec(path)?.[1];
+    return sessionId && sessionId === (only ?? sessionId)
+      ? transcriptFile({ agent, root, path, sessionId })
+      : [];
+  });
+}
+
 /** Opens a file below `root`, and throws if a link or `..` would lead anywhere else. */
 export function openInside(root: string, path: string): number {
   if (!isWithin(join(path), root)) throw new Error(`${path} is outside ${root}.`);

@@ -1,6 +1,7 @@
 import { validateSettings } from "../config/schema.ts";
 import { defaultParams } from "../engine/params.ts";
 import type { ActivePolicy } from "../engine/policy.ts";
+import { lastChangeOf, listSessions } from "../sessions/listing.ts";
 import { patternLookup } from "../sessions/own-secrets.ts";
 import { type Env, homeOf } from "../state/paths.ts";
 import { UsageError } from "../text/usage-error.ts";
@@ -9,7 +10,7 @@ import type { ReplayedCall } from "./call-replayer.ts";
 import { LineUp } from "./line-up.ts";
 import type { Example, Place } from "./model.ts";
 import { replaySession, startOf } from "./replay.ts";
-import { allSessions, lastChangeOf, Project } from "./scope.ts";
+import { Project } from "./scope.ts";
 import { replayablePolicy } from "./selection.ts";
 import { exampleOf, placeOf } from "./tally.ts";
 
@@ -44,7 +45,7 @@ export async function backtest(request: BacktestRequest): Promise<Backtest> {
   const patternsAt = patternLookup(homeOf(env));
   const project = request.project === undefined ? undefined : new Project(request.project, "/", env);
   const calls = new Map<number, { call: ReplayedCall; place: Place }>();
-  for (const session of allSessions(env).sort((a, b) => lastChangeOf(b) - lastChangeOf(a))) {
+  for (const session of listSessions(env).sort((a, b) => lastChangeOf(b) - lastChangeOf(a))) {
     if (calls.size >= last) break;
     signal?.throwIfAborted();
     const start = startOf(session);

@@ -26,6 +26,12 @@ const REASON_LENGTH = 400;
 const NAME_LENGTH = 100;
 const MAX_PROBLEMS = 5;
 
+export interface ShownFinding {
+  policy: string;
+  decision: Decision;
+  reason: string;
+}
+
 /** A call on which something fired. */
 export interface FlaggedCall {
   entryId: string;
@@ -34,7 +40,7 @@ export interface FlaggedCall {
   cwd: string;
   example: string;
   outcome: Outcome;
-  findings: { policy: string; decision: Decision; reason: string }[];
+  findings: ShownFinding[];
 }
 
 /** `key` is the same for a call and for its copy in a forked session. */

@@ -1,5 +1,5 @@
 import type { AuditReport, Example, LeakedSecret, PolicyReport } from "./model.ts";
-import { dayOf, headline, minuteOf, verdictOn } from "./wording.ts";
+import { callOf, dayOf, headline, minuteOf, verdictOn } from "./wording.ts";
 
 export function markdownReport(report: AuditReport): string {
   const { results, secrets, problems, scannedAt } = report;
@@ -39,10 +39,10 @@ function overview(policies: PolicyReport[]): string {
 
 function resultBlocks(result: PolicyReport, report: AuditReport): string[] {
   const { name, impact, installHint, examples } = result;
-  const cells = ({ timestamp, outcome, example, cwd, sessionId }: Example) => [
-    minuteOf(timestamp),
-    outcome,
-    ...[example, cwd, sessionId].map(code),
+  const cells = (example: Example) => [
+    minuteOf(example.timestamp),
+    example.outcome,
+    ...[callOf(example), example.cwd, example.sessionId].map(code),
   ];
   return [
     `### ${code(name)}`,

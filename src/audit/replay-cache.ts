@@ -1,6 +1,5 @@
-import type { Transcript } from "../agents/transcripts.ts";
 import { cachePath, readCache, writeCache } from "../sessions/cache-file.ts";
-import { keyOf, stampOf } from "../sessions/transcript-index.ts";
+import { keyOf, type StoredSession, stampOf } from "../sessions/listing.ts";
 import { homeOf } from "../state/paths.ts";
 import type { ReplayOptions, SessionReplay } from "./replay.ts";
 
@@ -9,8 +8,8 @@ const SHARDS = 64;
 
 type Stored = [key: string, { stamp: string; replay: SessionReplay }];
 
-export function shardOf(session: readonly Transcript[]): number {
-  return Bun.hash.crc32(keyOf(session[0] as Transcript)) % SHARDS;
+export function shardOf(session: StoredSession): number {
+  return Bun.hash.crc32(keyOf(session[0])) % SHARDS;
 }
 
 /** One file of earlier replays. They hold for one version of the product and one set of params. */
@@ -32,26 +31,26 @@ export class CacheShard {
     this.#replays = new Map(readCache<Stored[]>(this.#path));
   }
 
-  get(session: readonly Transcript[]): SessionReplay | undefined {
-    const stored = this.#replays.get(keyOf(session[0] as Transcript));
+  get(session: StoredSession): SessionReplay | undefined {
+    const stored = this.#replays.get(keyOf(session[0]));
     return stored?.stamp === this.#stampOf(session) ? stored.replay : undefined;
   }
 
-  set(session: readonly Transcript[], replay: SessionReplay): void {
+  set(session: StoredSession, replay: SessionReplay): void {
     // A problem may pass, and must then stop being reported.
     if (replay.problems.length > 0) return;
-    this.#replays.set(keyOf(session[0] as Transcript), { stamp: this.#stampOf(session), replay });
+    this.#replays.set(keyOf(session[0]), { stamp: this.#stampOf(session), replay });
     this.#changed = true;
   }
 
   /** Forgets every session but these, which keeps the cache from outgrowing the transcripts. */
-  save(sessions: readonly (readonly Transcript[])[]): void {
-    const keys = new Set(sessions.map((session) => keyOf(session[0] as Transcript)));
+  save(sessions: readonly StoredSession[]): void {
+    const keys = new Set(sessions.map((session) => keyOf(session[0])));
     const kept = [...this.#replays].filter(([key]) => keys.has(key));
     if (this.#changed || kept.length < this.#replays.size) writeCache(this.#path, kept);
   }
 
-  #stampOf(session: readonly Transcript[]): string {
+  #stampOf(session: StoredSession): string {
     return `${this.#rules} ${session.map(stampOf).join(" ")}`;
   }
 }

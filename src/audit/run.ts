@@ -1,15 +1,12 @@
 import { builtinPolicies } from "../../policies/catalog.ts";
-import type { Transcript } from "../agents/transcripts.ts";
 import { loadConfig } from "../config/load.ts";
 import { patternLookup } from "../sessions/own-secrets.ts";
-import { compareText } from "../sessions/summary.ts";
 import { type Env, homeOf } from "../state/paths.ts";
-import { UsageError } from "../text/usage-error.ts";
+import { compareText } from "../text/order.ts";
 import { LineUp } from "./line-up.ts";
 import type { AuditReport, PolicyReport } from "./model.ts";
-import { type ReplayOptions, replaySession, startOf } from "./replay.ts";
-import { CacheShard, shardOf } from "./replay-cache.ts";
-import { agentsNamed, allSessions, lastChangeOf, Project } from "./scope.ts";
+import { scan } from "./scan.ts";
+import { agentsNamed, Project } from "./scope.ts";
 import { type Heading, select } from "./selection.ts";
 import { type PolicyTally, Tally } from "./tally.ts";
 
@@ -58,7 +55,11 @@ export async function runAudit(options: AuditOptions): Promise<AuditReport> {
     findsSecrets: customFile === undefined,
     patterns,
   };
-  const transcripts = await scan({ ...options, agents, projects, replay, tally }).finally(selection.close);
+  // What custom code decides may depend on anything, so it is never cached.
+  const usesCache = !options.noCache && customFile === undefined;
+  const transcripts = await scan(tally, { ...options, agents, projects, usesCache, replay }).finally(
+    selection.close,
+  );
 
   const results = selection.headings
     .map((heading) => reportOf(heading, tally.policy(heading.name)))
@@ -85,51 +86,6 @@ export async function runAudit(options: AuditOptions): Promise<AuditReport> {
     days: tally.days(),
     problems: [...config.problems.map(({ message }) => message), ...selection.problems(), ...tally.problems],
   };
-}
-
-interface Scan extends Omit<AuditOptions, "projects"> {
-  agents: readonly string[];
-  projects: readonly Project[];
-  replay: ReplayOptions;
-  tally: Tally;
-}
-
-async function scan(options: Scan): Promise<Omit<AuditReport["transcripts"], "durationMs">> {
-  const { env, since, replay: replayOptions } = options;
-  const sessions = allSessions(env);
-  const inScope = sessionsInScope(sessions, options);
-  const counts = { scanned: 0, skipped: 0, errors: 0 };
-  let done = 0;
-  for (const [shard, members] of Map.groupBy(sessions, shardOf)) {
-    // What custom code decides may depend on anything, so it is never cached.
-    const cache = options.noCache || options.customFile ? undefined : new CacheShard(shard, replayOptions);
-    for (const session of members.filter((member) => inScope.has(member))) {
-      options.signal?.throwIfAborted();
-      options.onProgress?.(done++, inScope.size);
-      if (since && lastChangeOf(session) < since.getTime()) {
-        counts.skipped += session.length;
-        continue;
-      }
-      const cached = cache?.get(session);
-      const replay = cached ?? (await replaySession(session, replayOptions));
-      if (!cached) cache?.set(session, replay);
-      options.tally.add(session, replay);
-      counts.scanned += session.length - replay.unreadable;
-      counts.errors += replay.unreadable;
-    }
-    cache?.save(members);
-  }
-  options.onProgress?.(done, inScope.size);
-  return counts;
-}
-
-function sessionsInScope(sessions: readonly Transcript[][], { agents, projects }: Scan): Set<Transcript[]> {
-  const ofAgents = sessions.filter(([own]) => agents.includes(own?.agent ?? ""));
-  if (projects.length === 0) return new Set(ofAgents);
-  const starts = ofAgents.map(startOf);
-  const empty = projects.find((project) => !starts.some((start) => project.holds(start)));
-  if (empty) throw new UsageError(`No session started in or below ${empty.path}.`);
-  return new Set(ofAgents.filter((_, index) => projects.some((project) => project.holds(starts[index]))));
 }
 
 function reportOf(heading: Heading, tally: PolicyTally | undefined): PolicyReport {

@@ -1,24 +1,10 @@
 import { resolve } from "node:path";
 import { transcriptSources } from "../agents/transcript-sources.ts";
-import type { Transcript } from "../agents/transcripts.ts";
 import { realPath } from "../facts/disk.ts";
-import { compareText, groupBySession } from "../sessions/summary.ts";
-import { keyOf } from "../sessions/transcript-index.ts";
 import { absolutePath, isWithin } from "../shell/paths.ts";
 import { type Env, homeOf } from "../state/paths.ts";
 import { didYouMean } from "../text/nearest.ts";
 import { UsageError } from "../text/usage-error.ts";
-
-/** The transcripts of every session, in an order that does not depend on the file system. */
-export function allSessions(env: Env): Transcript[][] {
-  const sessions = groupBySession(transcriptSources.flatMap((source) => source.list(env)));
-  const keyed = sessions.map((session) => ({ session, key: keyOf(session[0] as Transcript) }));
-  return keyed.sort((a, b) => compareText(a.key, b.key)).map(({ session }) => session);
-}
-
-export function lastChangeOf(session: readonly Transcript[]): number {
-  return session.reduce((last, { modifiedMs }) => Math.max(last, modifiedMs), 0);
-}
 
 /** The agents that `names` mean; all of them when there is no name. */
 export function agentsNamed(names: readonly string[]): string[] {

@@ -1,8 +1,8 @@
-import type { Transcript } from "../agents/transcripts.ts";
 import { folderNameOf } from "../sessions/folder-name.ts";
-import { compareText } from "../sessions/summary.ts";
+import type { StoredSession } from "../sessions/listing.ts";
+import { compareText } from "../text/order.ts";
 import { localTime } from "../text/time.ts";
-import type { FlaggedCall } from "./call-replayer.ts";
+import type { FlaggedCall, ShownFinding } from "./call-replayer.ts";
 import type { Day, Example, LeakedSecret, Outcome, Place } from "./model.ts";
 import type { SessionReplay } from "./replay.ts";
 
@@ -45,7 +45,7 @@ export class Tally {
     return this.#seen.size;
   }
 
-  add(transcripts: readonly Transcript[], replay: SessionReplay): void {
+  add(transcripts: StoredSession, replay: SessionReplay): void {
     const { since, counted } = this.options;
     const place = placeOf(transcripts, replay);
     if (since === 0 || replay.calls.some(([, time]) => time >= since)) this.sessions++;
@@ -80,13 +80,7 @@ export class Tally {
     return [...this.#days.values()].sort((a, b) => compareText(a.date, b.date));
   }
 
-  #addHit(
-    finding: FlaggedCall["findings"][number],
-    call: FlaggedCall,
-    time: number,
-    place: Place,
-    project: string,
-  ): void {
+  #addHit(finding: ShownFinding, call: FlaggedCall, time: number, place: Place, project: string): void {
     const tally = this.#policies.get(finding.policy) ?? {
       outcomes: { ran: 0, stopped: 0, unknown: 0 },
       projects: new Set<string>(),
@@ -108,7 +102,7 @@ export class Tally {
     tally.keptFrom = Date.parse((tally.examples.at(-1) as Example).timestamp);
   }
 
-  #addLeaks(transcripts: readonly Transcript[], { leaks }: SessionReplay, place: Place): void {
+  #addLeaks(transcripts: StoredSession, { leaks }: SessionReplay, place: Place): void {
     for (const { fingerprint, kind, masked, first, last, part, entryId } of leaks) {
       if (last < this.options.since) continue;
       const firstSeen = new Date(first).toISOString();
@@ -146,14 +140,14 @@ export class Tally {
   }
 }
 
-export function placeOf(transcripts: readonly Transcript[], { project }: SessionReplay): Place {
-  const { agent, folder = folderNameOf(project), sessionId } = transcripts[0] as Transcript;
+export function placeOf(transcripts: StoredSession, { project }: SessionReplay): Place {
+  const { agent, folder = folderNameOf(project), sessionId } = transcripts[0];
   return { agent, folder, sessionId };
 }
 
 export function exampleOf(
   { cwd, example, entryId, tool, toolUseId, outcome }: FlaggedCall,
-  { decision, reason }: FlaggedCall["findings"][number],
+  { decision, reason }: ShownFinding,
   time: number,
   place: Place,
 ): Example {

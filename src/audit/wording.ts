@@ -1,6 +1,6 @@
 // Sentences that the terminal and the Markdown report share.
 import { localTime } from "../text/time.ts";
-import type { AuditReport, PolicyReport } from "./model.ts";
+import type { AuditReport, Example, PolicyReport } from "./model.ts";
 
 const VERBS = { deny: "would have stopped", instruct: "would have commented on", info: "reports" };
 
@@ -21,6 +21,11 @@ export function verdictOn(
   if (hits === 0) return verdict;
   const unknown = outcomes.unknown > 0 ? `, with no recorded result: ${outcomes.unknown}` : "";
   return `${verdict} Really ran: ${outcomes.ran}, stopped at the time: ${outcomes.stopped}${unknown}.`;
+}
+
+/** A command speaks for itself. A path does not say what was done with it. */
+export function callOf({ tool, example }: Example): string {
+  return tool === "Bash" ? example : `${tool} ${example}`;
 }
 
 export function dayOf(timestamp: string | null): string {

@@ -1,5 +1,6 @@
+import { basename } from "node:path";
 import type { AuditReport, Example, LeakedSecret, PolicyReport } from "../audit/model.ts";
-import { dayOf, headline, minuteOf, verdictOn } from "../audit/wording.ts";
+import { callOf, dayOf, headline, minuteOf, verdictOn } from "../audit/wording.ts";
 import { counted, table, withTilde, wrap } from "./layout.ts";
 import { oneLine, style, terminalWidth } from "./output.ts";
 
@@ -85,11 +86,11 @@ function resultTable(
 }
 
 function exampleLines(examples: Example[]): string[] {
-  const cells = ({ timestamp, outcome, cwd, example }: Example) => [
-    style.dim(minuteOf(timestamp)),
-    outcome,
-    style.dim(cwd.slice(cwd.lastIndexOf("/") + 1)),
-    example,
+  const cells = (example: Example) => [
+    style.dim(minuteOf(example.timestamp)),
+    example.outcome,
+    style.dim(basename(example.cwd)),
+    callOf(example),
   ];
   return table(examples.map(cells), INDENT);
 }

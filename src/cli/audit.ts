@@ -1,5 +1,5 @@
-import { closeSync, constants, openSync, writeFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { closeSync, constants, mkdirSync, openSync, writeFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import { transcriptSources } from "../agents/transcript-sources.ts";
 import { markdownReport } from "../audit/markdown.ts";
 import type { AuditReport } from "../audit/model.ts";
@@ -83,6 +83,7 @@ function roots({ scope }: AuditReport): string[] {
 function writeReport(path: string, text: string, { followsLink }: { followsLink: boolean }): void {
   const { O_WRONLY, O_CREAT, O_TRUNC, O_NOFOLLOW } = constants;
   try {
+    mkdirSync(dirname(path), { recursive: true });
     const file = openSync(path, O_WRONLY | O_CREAT | O_TRUNC | (followsLink ? 0 : O_NOFOLLOW), 0o600);
     writeFileSync(file, text);
     closeSync(file);

@@ -1,5 +1,6 @@
 import type { ToolCall } from "../engine/event.ts";
 import { stringOrUndefined } from "../text/values.ts";
+import { stringsIn } from "./json-strings.ts";
 import { maskField, shortLine } from "./mask.ts";
 
 const TELLING_FIELDS = [
@@ -16,6 +17,8 @@ export const HEADLINE_LENGTH = 200;
 
 /** The command, path or pattern of a call: masked, and on one line. */
 export function headlineOf({ input }: Pick<ToolCall, "input">): string {
-  const name = [...TELLING_FIELDS, ...Object.keys(input)].find((field) => stringOrUndefined(input[field]));
-  return name === undefined ? "" : shortLine(maskField(name, input[name] as string), HEADLINE_LENGTH);
+  const field = [...TELLING_FIELDS, ...Object.keys(input)].find((name) => stringOrUndefined(input[name]));
+  const [name, text] =
+    field === undefined ? (stringsIn(input)[0] ?? ["", ""]) : [field, input[field] as string];
+  return shortLine(maskField(name, text), HEADLINE_LENGTH);
 }

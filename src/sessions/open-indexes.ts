@@ -1,5 +1,6 @@
 import type { Transcript } from "../agents/transcripts.ts";
-import { keyOf, TranscriptIndex } from "./transcript-index.ts";
+import { keyOf } from "./listing.ts";
+import { TranscriptIndex } from "./transcript-index.ts";
 
 const MAX_ROWS = 200_000;
 const MAX_INDEXES = 500;

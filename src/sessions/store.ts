@@ -1,14 +1,14 @@
 import { transcriptSources } from "../agents/transcript-sources.ts";
 import type { Transcript } from "../agents/transcripts.ts";
 import { type Env, homeOf } from "../state/paths.ts";
+import { compareText } from "../text/order.ts";
 import { cachePath, readCache, writeCache } from "./cache-file.ts";
+import { keyOf, listSessions, type StoredSession, stampOf } from "./listing.ts";
 import type { ProjectSummary, SearchHit, SessionFilter, SessionRef, SessionSummary } from "./model.ts";
 import { OpenIndexes } from "./open-indexes.ts";
 import { type PatternLookup, patternLookup } from "./own-secrets.ts";
 import { type SearchOptions, searchSessions } from "./search.ts";
 import {
-  compareText,
-  groupBySession,
   matchesFilter,
   projectsOf,
   type Session,
@@ -17,7 +17,7 @@ import {
   type TranscriptSummary,
 } from "./summary.ts";
 import { Timeline } from "./timeline.ts";
-import { keyOf, stampOf, TranscriptIndex } from "./transcript-index.ts";
+import { TranscriptIndex } from "./transcript-index.ts";
 
 const SAVE_INTERVAL_MS = 60_000;
 
@@ -58,13 +58,11 @@ export class SessionStore {
   }
 
   /** The session as it is now. Cheap enough to call for every request. */
-  async open({ id, agent, folder }: SessionRef): Promise<Timeline | undefined> {
-    const sources = transcriptSources.filter((source) => !agent || source.agent === agent);
-    const groups = groupBySession(sources.flatMap((source) => source.list(this.#env, id)));
+  async open(ref: SessionRef): Promise<Timeline | undefined> {
     // A session moves when it enters a worktree, so the folder of an older link is only a preference.
-    const rank = ([own]: Transcript[]): number =>
-      (own?.subagentId ? 0 : 2) + (own?.folder === folder ? 1 : 0);
-    const [transcripts = []] = groups.sort((a, b) => rank(b) - rank(a));
+    const rank = ([own]: StoredSession): number =>
+      (own.subagentId ? 0 : 2) + (own.folder === ref.folder ? 1 : 0);
+    const [transcripts = []] = listSessions(this.#env, ref).sort((a, b) => rank(b) - rank(a));
     const indexes = await this.#indexes.get(transcripts);
     const patternsAt = this.#patternLookup();
     const parts = indexes.map(async (index) => ({
@@ -94,7 +92,7 @@ export class SessionStore {
     const current = new Map<string, TranscriptSummary>();
     const sessions: Session[] = [];
     const patternsAt = this.#patternLookup();
-    for (const group of groupBySession(transcriptSources.flatMap((source) => source.list(this.#env)))) {
+    for (const group of listSessions(this.#env)) {
       const parts: SummarizedTranscript[] = [];
       for (const transcript of group) {
         const key = keyOf(transcript);

@@ -31,16 +31,6 @@ export interface Session {
   parts: SummarizedTranscript[];
 }
 
-/** The transcripts of each session, its own before those of its subagents. */
-export function groupBySession(transcripts: readonly Transcript[]): Transcript[][] {
-  const groups = Map.groupBy(
-    transcripts,
-    ({ agent, folder, sessionId }) => `${agent}/${folder}/${sessionId}`,
-  );
-  const order = (transcript: Transcript): string => transcript.subagentId ?? "";
-  return [...groups.values()].map((group) => group.sort((a, b) => compareText(order(a), order(b))));
-}
-
 /** Undefined when nothing was said or done in any of the transcripts. */
 export function sessionOf(parts: SummarizedTranscript[]): Session | undefined {
   const [first] = parts;
@@ -103,9 +93,4 @@ export function sumTokens(all: Iterable<Tokens>): Tokens {
     total.cacheWrite += tokens.cacheWrite;
   }
   return total;
-}
-
-/** By code unit, which is the same on every machine. */
-export function compareText(a: string, b: string): number {
-  return a < b ? -1 : a > b ? 1 : 0;
 }

@@ -10,6 +10,7 @@ import type {
 import { SCRIPT_TOOL } from "../agents/transcripts.ts";
 import { digestOf } from "./digest.ts";
 import { folderNameOf } from "./folder-name.ts";
+import { stampOf } from "./listing.ts";
 import { mask, maskedLine } from "./mask.ts";
 import type { CallStatus, EntryKind } from "./model.ts";
 import { type PatternLookup, withoutOwnSecrets } from "./own-secrets.ts";
@@ -166,16 +167,6 @@ export class TranscriptIndex {
     const row = this.#titles.size > 0 ? this.rows.findLast(aboutThis) : undefined;
     return (row && aboutThis(row)?.text) ?? this.#firstPrompt ?? this.#firstCommand;
   }
-}
-
-/** Changes whenever the transcript does. */
-export function stampOf({ size, modifiedMs }: Transcript): string {
-  return `${size}:${modifiedMs}`;
-}
-
-/** Tells a transcript from every other. The path alone does not: one database holds many. */
-export function keyOf({ path, sessionId, subagentId }: Transcript): string {
-  return `${path}#${subagentId ?? sessionId}`;
 }
 
 function fingerprintOf({ time, items }: TranscriptRecord): string {

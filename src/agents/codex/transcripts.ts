@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Env } from "../../state/paths.ts";
-import { downloadJsonl, filesBelow, transcriptFile } from "../transcript-files.ts";
+import { downloadJsonl, filesBelow, transcriptsNamed } from "../transcript-files.ts";
 import { openJsonl } from "../transcript-jsonl.ts";
 import type { AgentTranscripts } from "../transcripts.ts";
 import { codexDir } from "./locations.ts";
@@ -20,12 +20,7 @@ export const codexTranscripts: AgentTranscripts = {
   root: sessionsDir,
   list(env, only) {
     const root = sessionsDir(env);
-    return filesBelow(root, FOLDER_LEVELS).flatMap((path) => {
-      const sessionId = FILE_NAME.exec(path)?.[1];
-      return sessionId && sessionId === (only ?? sessionId)
-        ? transcriptFile({ agent: "codex", root, path, sessionId })
-        : [];
-    });
+    return transcriptsNamed(FILE_NAME, filesBelow(root, FOLDER_LEVELS), { agent: "codex", root, only });
   },
   open: (transcript) => withStoppedCalls(openJsonl(transcript, decodeRecord)),
   original: downloadJsonl,

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Env } from "../../state/paths.ts";
 import { type JsonObject, stringOrUndefined } from "../../text/values.ts";
-import { downloadJsonl, filesBelow, transcriptFile } from "../transcript-files.ts";
+import { downloadJsonl, filesBelow, transcriptsNamed } from "../transcript-files.ts";
 import { openJsonl } from "../transcript-jsonl.ts";
 import {
   compaction,
@@ -27,12 +27,7 @@ export const piTranscripts: AgentTranscripts = {
   root: sessionsDir,
   list(env, only) {
     const root = sessionsDir(env);
-    return filesBelow(root, 1).flatMap((path) => {
-      const sessionId = FILE_NAME.exec(path)?.[1];
-      return sessionId && sessionId === (only ?? sessionId)
-        ? transcriptFile({ agent: "pi", root, path, sessionId })
-        : [];
-    });
+    return transcriptsNamed(FILE_NAME, filesBelow(root, 1), { agent: "pi", root, only });
   },
   open: (transcript) => openJsonl(transcript, decodeRecord),
   original: downloadJsonl,
