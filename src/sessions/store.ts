@@ -65,11 +65,10 @@ export class SessionStore {
     const [transcripts = []] = listSessions(this.#env, ref).sort((a, b) => rank(b) - rank(a));
     const indexes = await this.#indexes.get(transcripts);
     const patternsAt = this.#patternLookup();
-    const parts = indexes.map(async (index) => ({
-      transcript: index.transcript,
-      summary: await index.summary(patternsAt),
-    }));
-    const session = sessionOf(await Promise.all(parts));
+    const parts: SummarizedTranscript[] = [];
+    for (const index of indexes)
+      parts.push({ transcript: index.transcript, summary: await index.summary(patternsAt) });
+    const session = sessionOf(parts);
     return session && new Timeline(session.summary, indexes, await patternsAt(session.summary.project));
   }
 
