@@ -1,0 +1,34 @@
+// Whatever the hook imports is paid for on every tool call.
+import { expect, test } from "bun:test";
+import { loadedBy } from "./graph.ts";
+
+const always = loadedBy("src/hook/run.ts");
+const atMost = loadedBy("src/hook/run.ts", { lazily: true });
+
+test("the entry point loads nothing before it has chosen", () => {
+  expect(loadedBy("src/main.ts")).toEqual({ files: ["src/main.ts"], packages: [] });
+});
+
+test("every call loads only two modules of the runtime, and no package", () => {
+  expect(always.packages).toEqual(["node:fs", "node:path"]);
+});
+
+test.each([
+  ["the shell parser", "src/shell/walk/"],
+  ["the log", "src/activity/"],
+  ["the config schema", "src/config/schema.ts"],
+  ["the host of custom policies", "src/custom/host.ts"],
+  ["git and gh", "src/facts/live-work.ts"],
+  ["another agent's protocol", "src/agents/codex/protocol.ts"],
+])("%s is loaded only when needed", (_, prefix) => {
+  const isPart = (path: string) => path.startsWith(prefix);
+  expect(always.files.filter(isPart)).toEqual([]);
+  expect(atMost.files.filter(isPart)).not.toBeEmpty();
+});
+
+test("no call loads the command line, the dashboard or a transcript reader", () => {
+  const foreign = /^src\/(cli|server|doctor|setup|audit|sessions)\/|transcript/;
+  expect(atMost.files.filter((path) => foreign.test(path))).toEqual([]);
+  const packages = atMost.packages.filter((name) => !name.includes(":"));
+  expect(packages).toEqual(["jsonc-parser", "unbash", "zod/mini"]);
+});
