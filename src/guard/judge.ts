@@ -5,8 +5,9 @@ import { type Config, loadConfig } from "../config/load.ts";
 import { findCustomFiles } from "../custom/discover.ts";
 import { warmUpWorker } from "../custom/start-worker.ts";
 import { type Evaluation, evaluate, isEnforcedDeny } from "../engine/evaluate.ts";
-import type { AgentEvent } from "../engine/event.ts";
+import { type AgentEvent, isBeforeTool } from "../engine/event.ts";
 import type { ActivePolicy, Policy } from "../engine/policy.ts";
+import type { Problem } from "../engine/problem.ts";
 import { Subject } from "../engine/subject.ts";
 import type { GuardFiles } from "../facts/facts.ts";
 import { liveFacts } from "../facts/live.ts";
@@ -46,7 +47,7 @@ export async function judge(event: AgentEvent, options: JudgeOptions): Promise<J
     config,
     pausedUntil: pause,
     findings: [],
-    problems: [...config.problems, ...custom.problems],
+    problems: [...config.problems, ...custom.problems, ...payloadProblems(event)],
   };
 
   const run = async (policies: readonly Policy[]): Promise<void> => {
@@ -64,6 +65,16 @@ export async function judge(event: AgentEvent, options: JudgeOptions): Promise<J
     judgement.problems.push(...(await runCustomPolicies(custom.files, config, options, run)));
   }
   return judgement;
+}
+
+/** No policy matches a call without a tool, so an agent that changed its payloads would run unguarded and unnoticed. */
+function payloadProblems({ type, nativeType, tool }: AgentEvent): Problem[] {
+  if (tool || !isBeforeTool(type)) return [];
+  return [
+    {
+      message: `A ${nativeType} event named no tool, so it was not checked. Update failproofai if this goes on.`,
+    },
+  ];
 }
 
 function relax(active: ActivePolicy): ActivePolicy {

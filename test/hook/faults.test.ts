@@ -117,6 +117,11 @@ describe("the machine", () => {
     expect([decision, notice]).toEqual(["deny", expect.stringContaining("HOME is not set")]);
   });
 
+  test("a call that names no tool does not pass unnoticed", async () => {
+    const answer = await new Sandbox().hook("PreToolUse", { toolName: "Bash" });
+    expect(answer).toMatchObject({ decision: "allow", notice: expect.stringContaining("named no tool") });
+  });
+
   test("a payload's cwd may have been deleted", async () => {
     const box = new Sandbox();
     expect((await box.bash("rm -rf ../..", { cwd: box.path("gone") })).reason).toContain("block-rm-rf");
