@@ -1,16 +1,23 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { thirdPartyNotices } from "./notices.ts";
 
 const ROOT = join(import.meta.dir, "../..");
 
-/** Packs a binary and the licence into the release folder, both at the archive's top. */
+/** Packs a binary and the licences into the release folder, all at the archive's top. */
 export async function writeArchive(releaseDir: string, platform: string, binary: string): Promise<string> {
   const stem = join(releaseDir, `failproofai-${platform}`);
+  const notices = join(releaseDir, "../NOTICES");
+  writeFileSync(notices, await thirdPartyNotices());
   if (binary.endsWith(".exe")) {
-    await Bun.$`zip -9 -q -X -j ${stem}.zip ${binary} ${ROOT}/LICENSE`;
+    await Bun.$`zip -9 -q -X -j ${stem}.zip ${binary} ${ROOT}/LICENSE ${notices}`;
     return `${stem}.zip`;
   }
-  const members = ["-C", dirname(binary), basename(binary), "-C", ROOT, "LICENSE"];
+  const members = [binary, join(ROOT, "LICENSE"), notices].flatMap((path) => [
+    "-C",
+    dirname(path),
+    basename(path),
+  ]);
   const { stdout: tar } = await Bun.$`tar --owner=0 --group=0 --numeric-owner -cf - ${members}`.quiet();
   writeFileSync(
     `${stem}.tar.gz`,
