@@ -4,7 +4,8 @@ import type { Command } from "../../src/shell/command.ts";
 import { running, withFeeders } from "../../src/shell/queries.ts";
 import { quote } from "../shared/quote.ts";
 
-const DOWNLOADERS = ["curl", "wget", "iwr", "irm", "invoke-webrequest", "invoke-restmethod"];
+const WEB_REQUESTS = ["iwr", "irm", "invoke-webrequest", "invoke-restmethod"];
+const DOWNLOADERS = ["curl", "wget", ...WEB_REQUESTS];
 const EVALUATORS = ["iex", "invoke-expression"];
 
 export default definePolicy({
@@ -16,16 +17,9 @@ export default definePolicy({
   match: { events: ["PreToolUse"], tools: ["Bash"], programs: [...DOWNLOADERS, ...EVALUATORS] },
 
   fn({ commands }) {
-    const evaluators = running(commands, ...EVALUATORS);
-    const code = [
-      ...commands.flatMap((command) => command.codeFrom),
-      ...evaluators.flatMap((command) => command.pipedFrom),
-    ];
+    const code = withFeeders(commands.flatMap((command) => command.codeFrom));
     const download =
-      running(withFeeders(code), ...DOWNLOADERS).find(printsDownload) ??
-      evaluators.find(({ text }) =>
-        /\b(iwr|irm|invoke-(webrequest|restmethod)|webclient|downloadstring)\b/i.test(text),
-      );
+      running(code, ...DOWNLOADERS).find(({ output }) => output !== "file") ?? powerShellDownload(commands);
     if (!download) return allow();
     return deny(
       `The output of ${quote(download)} would be run as code that nobody has read. Save it to a file, read it, and then run it.`,
@@ -47,6 +41,18 @@ export default definePolicy({
   }),
 });
 
-function printsDownload({ output }: Command): boolean {
-  return output !== "file";
+/** PowerShell's expressions do not parse as a shell's do, so a web request anywhere in the call counts. */
+function powerShellDownload(commands: readonly Command[]): Command | undefined {
+  const evaluators = running(commands, ...EVALUATORS);
+  if (evaluators.length === 0) return undefined;
+  // `iex` is also Elixir's shell, so curl and wget count only when they feed it.
+  const piped = running(withFeeders(evaluators), ...DOWNLOADERS);
+  const downloads = (word: string) => [...WEB_REQUESTS, "webclient"].includes(word);
+  return (
+    piped[0] ??
+    commands.find(({ text }) => {
+      const words = text.toLowerCase().split(/[^\w-]+/);
+      return words.some(downloads) && !words.includes("-outfile");
+    })
+  );
 }

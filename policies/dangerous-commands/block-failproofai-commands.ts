@@ -7,7 +7,7 @@ import { nameMatches, relationTo } from "../../src/shell/globs.ts";
 import { optionsOf } from "../../src/shell/options.ts";
 import { listed } from "../../src/shell/tables.ts";
 import { textsOf } from "../../src/shell/word.ts";
-import { withRealPath } from "../shared/places.ts";
+import { readingsOf } from "../shared/places.ts";
 import { quote } from "../shared/quote.ts";
 
 const ONLY_THE_USER = "Only the user may do that: tell them what you need, and why.";
@@ -24,13 +24,15 @@ export default definePolicy({
 
   fn(ctx) {
     const command = ctx.commands.find(
-      (command) => !command.helpOnly && (changesGuard(command) || uninstallsGuard(command)),
+      (command) =>
+        !command.helpOnly &&
+        (changesGuard(command) || uninstallsGuard(command) || altersLookedUpBinary(command)),
     );
     if (command) return deny(`${quote(command)} would change the guard itself. ${ONLY_THE_USER}`);
 
-    const changes = ctx.files.filter((file) => file.action !== "read" && file.action !== "list");
+    const changes = ctx.files.filter(isChange);
     const file = changes.find((change) =>
-      withRealPath(change, ctx).some((one) => altersGuardFile(one, ctx.facts)),
+      readingsOf(change, ctx).some((one) => altersGuardFile(one, ctx.facts)),
     );
     if (!file) return allow();
     return deny(
@@ -65,7 +67,7 @@ function changesGuard(command: Command): boolean {
   const options = optionsOf(command);
   const [name = "", action = "list"] = textsOf(options.operands);
   if (options.has("--hook")) return true;
-  if (name === "") return !options.has("-v");
+  if (name === "") return true;
   if (!listed("policies p", name)) return !listed(READ_ONLY, name);
   const hasUnknownWords = command.args.some((arg) => arg.value === undefined);
   return (
@@ -85,11 +87,25 @@ function uninstallsGuard(command: Command): boolean {
   );
 }
 
+/** As in `rm $(which failproofai)`. */
+function altersLookedUpBinary({ args, files }: Command): boolean {
+  const looksUp = (source: Command) =>
+    listed("which command type", source.program) && source.args.at(-1)?.text === "failproofai";
+  const binary = args.find((arg) => arg.sources.some(looksUp));
+  return binary !== undefined && files.some((file) => isChange(file) && file.text === binary.text);
+}
+
+function isChange({ action }: FileAccess): boolean {
+  return action !== "read" && action !== "list";
+}
+
 function altersGuardFile(file: FileAccess, facts: Facts): boolean {
+  // Beside the binary that is running, another may be installed for the project or another scope.
+  if (file.path?.endsWith("/bin/failproofai") || file.path?.endsWith("/.bin/failproofai")) return true;
   const { settings, folders } = facts.guardFiles();
   const { action, recursive, only } = file;
-  const takesWhole = !only && (action !== "write" || recursive);
-  if (takesWhole && folders.some((folder) => relationTo(file, folder) === "same")) return true;
+  const isAgentFolder = folders.some((folder) => relationTo(file, folder) === "same");
+  if (isAgentFolder && !only && (action !== "write" || recursive)) return true;
 
   return settings.some((setting) => {
     const exists = facts.kindOf(setting) !== "missing";
@@ -98,6 +114,7 @@ function altersGuardFile(file: FileAccess, facts: Facts): boolean {
     if (relation !== "above") return relation !== undefined;
     // From above, a file goes with the folder that is deleted, or is picked out by name.
     if (!only) return exists && action === "delete";
-    return only.some((pattern) => !pattern.startsWith("*") && nameMatches(pattern, basename(setting)));
+    const patterns = isAgentFolder ? only : only.filter((pattern) => !pattern.startsWith("*"));
+    return patterns.some((pattern) => nameMatches(pattern, basename(setting)));
   });
 }

@@ -4,9 +4,10 @@ import { allow, deny } from "../../src/engine/decision.ts";
 import { definePolicy } from "../../src/engine/policy.ts";
 import type { Facts } from "../../src/facts/facts.ts";
 import type { Command, FileAccess } from "../../src/shell/command.ts";
-import { relationTo } from "../../src/shell/globs.ts";
+import { reaches, relationTo } from "../../src/shell/globs.ts";
 import { optionsOf } from "../../src/shell/options.ts";
 import { isBelow } from "../../src/shell/paths.ts";
+import { listed } from "../../src/shell/tables.ts";
 import { Places } from "../shared/places.ts";
 import { quote } from "../shared/quote.ts";
 
@@ -59,9 +60,17 @@ export default definePolicy({
 });
 
 function recursiveDeletes(command: Command): FileAccess[] {
-  const deletes = command.files.filter((file) => file.action === "delete" && file.recursive);
-  if (deletes.length === 0 || command.program !== "rm" || command.wrappers.at(-1) !== "xargs") return deletes;
-  return optionsOf(command).has("-r", "-R", "--recursive") ? deletes : [];
+  return command.files.filter(
+    ({ action, recursive, isFound }) =>
+      action === "delete" && recursive && (!isFound || deletesTree(command)),
+  );
+}
+
+/** Whether a command that is handed found files counts as a recursive delete. `mv` and `xargs rm` do not. */
+function deletesTree(command: Command): boolean {
+  if (!listed("rm rimraf unlink shred", command.program)) return false;
+  const isRecursive = command.program === "rimraf" || optionsOf(command).has("-r", "-R", "--recursive");
+  return isRecursive || command.wrappers.includes("find");
 }
 
 function dangerOf(
@@ -75,20 +84,18 @@ function dangerOf(
   }
   const places = new Places(ctx);
   const { glob, only } = target;
-  const isAt = (place: string) => relationTo({ path, glob }, place);
+  const toHome = relationTo({ path, glob }, places.home);
   if (places.isAllowed(path, allowPaths) || places.isTemp(path, glob)) return undefined;
 
-  const gitDir = join(places.project, ".git");
   const findsGitDir =
-    path === places.project && only?.some((pattern) => pattern === ".git" || pattern === ".*");
-  if (isAt(gitDir) === "same" || isAt(gitDir) === "inside" || findsGitDir)
+    path === places.project && only?.some((pattern) => /(^|\/)\.git(\/|$)|^\.\*$/.test(pattern));
+  if (findsGitDir || reaches({ path, glob }, join(places.project, ".git")))
     return `the project's git history. ${ASK_THE_USER}`;
-  if (isAt(places.home) === "same" && !(only && places.home === places.project))
+  if (toHome === "same" && !(only && places.home === places.project))
     return `the home folder. ${ASK_THE_USER}`;
   if (path === places.project) return only ? undefined : `the whole project. ${ASK_THE_USER}`;
-  return isBelow(path, places.project) && isAt(places.home) !== "above"
-    ? undefined
-    : `${quote(path)}, which is outside the project. ${ASK_THE_USER}`;
+  if (isBelow(path, places.project) && toHome !== "above") return undefined;
+  return `${quote(path)}, which is outside the project. ${ASK_THE_USER}`;
 }
 
 /** `dir/*` counts as `dir`. A symlink is itself deleted, unless the path goes on through it. */

@@ -1,8 +1,10 @@
 import { basename, relative } from "node:path";
 import { allow, deny } from "../../src/engine/decision.ts";
 import { definePolicy } from "../../src/engine/policy.ts";
+import type { Command, FileAccess } from "../../src/shell/command.ts";
 import { nameMatches } from "../../src/shell/globs.ts";
 import { isWithin } from "../../src/shell/paths.ts";
+import { listed } from "../../src/shell/tables.ts";
 import { quote } from "../shared/quote.ts";
 
 export default definePolicy({
@@ -20,12 +22,13 @@ export default definePolicy({
     },
   },
 
-  fn({ files, params, projectRoot }) {
-    const file = files.find(({ action, path, text }) => {
-      if (action !== "write") return false;
+  fn({ commands, files, params, projectRoot }) {
+    const written = commands.length > 0 ? commands.flatMap(filesFilledBy) : files;
+    const file = written.find(({ action, path, text }) => {
+      if (action !== "write" || text.endsWith("/")) return false;
       const name = basename(path ?? text);
-      const place =
-        path !== undefined && isWithin(path, projectRoot) ? relative(projectRoot, path) : (path ?? text);
+      const isInProject = path !== undefined && isWithin(path, projectRoot);
+      const place = isInProject ? relative(projectRoot, path) : (path ?? text);
       const fits = (pattern: string) =>
         /[*?]/.test(pattern) ? nameMatches(pattern, name) : pattern !== "" && place.includes(pattern);
       return isSecretFileName(name) || params.additionalPatterns.some(fits);
@@ -50,6 +53,11 @@ export default definePolicy({
     ],
   }),
 });
+
+/** Redirections, `tee` and copies. Key generators, downloads and git are left to do their job. */
+function filesFilledBy({ program, files }: Command): readonly FileAccess[] {
+  return listed("tee cp mv install", program) ? files : files.filter((file) => file.redirection);
+}
 
 function isSecretFileName(name: string): boolean {
   return /^(id_(rsa|dsa|ecdsa|ed25519)|credentials(\.json)?)$|\.(pem|key|p12|pfx)$/i.test(name);

@@ -1,6 +1,7 @@
 import { allow, deny } from "../../src/engine/decision.ts";
 import { definePolicy } from "../../src/engine/policy.ts";
 import { running } from "../../src/shell/queries.ts";
+import { textsOf } from "../../src/shell/word.ts";
 import { ALLOW_PATTERNS, unexcused } from "../shared/allow-patterns.ts";
 import { quote } from "../shared/quote.ts";
 
@@ -15,13 +16,13 @@ export default definePolicy({
   match: {
     events: ["PreToolUse", "PermissionRequest"],
     tools: ["Bash"],
-    programs: [...ELEVATORS, "start-process"],
+    programs: [...ELEVATORS, "start-process", "saps"],
   },
   params: { allowPatterns: ALLOW_PATTERNS },
 
   fn({ commands, params }) {
-    const asAdministrator = running(commands, "start-process").filter(({ args }) =>
-      args.some((arg) => arg.text.toLowerCase() === "runas"),
+    const asAdministrator = running(commands, "start-process", "saps").filter(({ args }) =>
+      /-verb[: ]runas\b/i.test(textsOf(args).join(" ")),
     );
     const [command] = unexcused(
       [...running(commands, ...ELEVATORS), ...asAdministrator],

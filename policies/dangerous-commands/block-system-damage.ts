@@ -3,13 +3,14 @@ import { allow, deny } from "../../src/engine/decision.ts";
 import { definePolicy } from "../../src/engine/policy.ts";
 import type { Command } from "../../src/shell/command.ts";
 import { optionsOf } from "../../src/shell/options.ts";
+import { pathOf } from "../../src/shell/programs/access.ts";
 import { listed } from "../../src/shell/tables.ts";
+import { textsOf } from "../../src/shell/word.ts";
 import { quote } from "../shared/quote.ts";
 
 const SYSTEM_FOLDERS = `/ /* /bin /boot /dev /etc /home /lib /lib64 /opt /proc /root /run /sbin /srv /sys /usr /var \
 /Applications /Library /System /Users /private`;
 const WIPES_DISK = "wipe a disk";
-const STOPS_MACHINE = "shut down or restart the machine";
 
 export default definePolicy({
   name: "block-system-damage",
@@ -52,73 +53,67 @@ export default definePolicy({
 });
 
 function harmToFiles({ files, program }: Command, home: string): string | undefined {
-  for (const { action, path, recursive, only } of files) {
+  for (const file of files) {
+    const path = file.path ?? file.partialPath;
     if (path === undefined) continue;
-    if ((action === "write" || program === "shred") && isDisk(path)) return WIPES_DISK;
+    if ((file.action === "write" || program === "shred") && isDisk(path)) return WIPES_DISK;
+    if (file.action !== "attributes" || !file.recursive || file.only) continue;
     const folder = basename(path) === "*" ? dirname(path) : path;
-    if (
-      action === "attributes" &&
-      recursive &&
-      !only &&
-      (folder === home || listed(SYSTEM_FOLDERS, folder))
-    ) {
+    if (folder === home || listed(SYSTEM_FOLDERS, folder))
       return `change the permissions of everything in ${folder}, which cannot be undone`;
-    }
   }
   return undefined;
 }
 
 function harmOf(command: Command): string | undefined {
+  if (wipesDisk(command)) return WIPES_DISK;
+  if (stopsMachine(command)) return "shut down or restart the machine";
+  if (killsEverything(command)) return "kill every process of this user";
+  if (command.program === "crontab" && optionsOf(command).has("-r"))
+    return "delete all of the user's scheduled jobs";
+  return undefined;
+}
+
+function wipesDisk(command: Command): boolean {
+  const { program, args, cwd } = command;
+  if (program === "diskutil") {
+    const verbs = /^(erase|secureErase|zeroDisk|randomDisk|partitionDisk|reformat|delete(Container|Volume))/i;
+    return args.slice(0, 2).some(({ text }) => verbs.test(text));
+  }
+  return erases(command) && args.some((arg) => isDisk(pathOf(arg, cwd) ?? arg.text));
+}
+
+/** Whether a command erases the disk or the image that it is given. */
+function erases(command: Command): boolean {
   const { program, args } = command;
-  const first = args[0]?.text ?? "";
-  const onDisk = () => args.some((arg) => isDisk(arg.text));
   const has = (...names: string[]) => optionsOf(command).has(...names);
-  if (
-    program.startsWith("mkfs") ||
-    program.startsWith("newfs") ||
-    listed("mke2fs mkswap blkdiscard", program)
-  ) {
-    return onDisk() ? WIPES_DISK : undefined;
-  }
-  switch (program) {
-    case "wipefs":
-      return onDisk() && has("-a", "--all", "-o", "--offset") && !has("-n", "--no-act")
-        ? WIPES_DISK
-        : undefined;
-    case "sgdisk":
-      return onDisk() && has("-Z", "-z", "-o", "--zap-all", "--zap", "--clear") ? WIPES_DISK : undefined;
-    case "parted":
-      return onDisk() && args.some((arg) => listed("mklabel rm", arg.text)) ? WIPES_DISK : undefined;
-    case "diskutil":
-      return /^(erase|secureErase|zeroDisk|randomDisk|partitionDisk|reformat)/i.test(first)
-        ? WIPES_DISK
-        : undefined;
-    case "shutdown":
-      return has("-c", "-k", "--show") ? undefined : STOPS_MACHINE;
-    case "reboot":
-    case "halt":
-    case "poweroff":
-      return STOPS_MACHINE;
-    case "systemctl":
-      return listed("reboot poweroff halt", optionsOf(command).operands[0]?.text ?? "")
-        ? STOPS_MACHINE
-        : undefined;
-    case "init":
-      return listed("0 6", first) ? STOPS_MACHINE : undefined;
-    case "kill":
-      // First in line, -1 is a signal; after that it is every process.
-      return args.slice(1).some((arg) => arg.text === "-1") && !listed("-0 -l", first)
-        ? "kill every process of this user"
-        : undefined;
-    case "crontab":
-      return has("-r") ? "delete all of the user's scheduled jobs" : undefined;
-    default:
-      return undefined;
-  }
+  if (program === "wipefs") return has("-a", "--all", "-o", "--offset") && !has("-n", "--no-act");
+  if (program === "sgdisk") return has("-Z", "-z", "-o", "--zap-all", "--zap", "--clear");
+  if (program === "parted") return args.some((arg) => listed("mklabel rm", arg.text));
+  return (
+    program.startsWith("mkfs") || program.startsWith("newfs") || listed("mke2fs mkswap blkdiscard", program)
+  );
+}
+
+function stopsMachine(command: Command): boolean {
+  const { program, args } = command;
+  if (program === "shutdown") return !args.some((arg) => listed("-c -k --show /a", arg.text));
+  if (program === "init") return listed("0 6", args[0]?.text ?? "");
+  if (program === "systemctl")
+    return listed("reboot poweroff halt", optionsOf(command).operands[0]?.text ?? "");
+  return listed("reboot halt poweroff restart-computer stop-computer", program);
+}
+
+/** First in line, -1 is a signal; after that it is every process. */
+function killsEverything({ program, args }: Command): boolean {
+  if (program !== "kill") return false;
+  const [signal = "", ...rest] = textsOf(args).filter((text) => text !== "-s");
+  return rest.includes("-1") && !listed("0 -0 -l", signal);
 }
 
 function isDisk(path: string): boolean {
   return (
-    path.startsWith("/dev/") && /^\/dev\/((s|h|v|xv)d[a-z*]|nvme|mmcblk|r?disk|md\d|dm-|mapper\/)/.test(path)
+    path.startsWith("/dev/") &&
+    /^\/dev\/((s|h|v|xv)d[a-z*$]|\$|nvme|mmcblk|r?disk|md\d|dm-|mapper\/)/.test(path)
   );
 }

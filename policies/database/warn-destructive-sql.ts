@@ -43,23 +43,31 @@ export default definePolicy({
 });
 
 function destroysData(sql: string): boolean {
-  if (/\bDROP (TABLE|DATABASE|SCHEMA)\b|(^|\b(BEGIN|THEN|LOOP) )TRUNCATE (?!\()/.test(sql)) return true;
-  const deletion = sql.search(/\bDELETE FROM\b/);
-  return (
-    deletion >= 0 &&
-    !/^(GRANT|REVOKE|EXPLAIN(?! \(?ANALYZE))\b/.test(sql) &&
-    !/\bWHERE\b/.test(sql.slice(deletion))
-  );
+  if (/^(GRANT|REVOKE|EXPLAIN(?! \(?ANALYZE))\b/.test(sql)) return false;
+  if (/\bDROP (TABLE|DATABASE|SCHEMA)\b|(^|\b(BEGIN|THEN|ELSE|LOOP) )TRUNCATE (?!\()/.test(sql)) return true;
+  const deletion = sql.search(/^DELETE\b|\bDELETE FROM\b/);
+  return deletion >= 0 && !hasOwnWhere(sql.slice(deletion));
+}
+
+/** Whether a statement has a `WHERE` that belongs neither to a subquery nor to a query around it. */
+function hasOwnWhere(statement: string): boolean {
+  let depth = 0;
+  for (const [token] of statement.matchAll(/[()]|\bWHERE\b/g)) {
+    if (token === "(") depth++;
+    else if (token === ")") depth--;
+    else if (depth === 0) return true;
+    if (depth < 0) break;
+  }
+  return false;
 }
 
 function wipesDatabase(command: Command): boolean {
   if (command.helpOnly) return false;
   const options = optionsOf(command);
-  const words = [command.program, ...textsOf(options.operands)];
+  const operands = textsOf(options.operands);
   // `php artisan …` and `python manage.py …` name their tool second.
-  const [tool = "", ...rest] = /^(php|python[\d.]*|ruby|sail)$/.test(command.program)
-    ? words.slice(1)
-    : words;
+  const isInterpreter = /^(php|python|ruby|sail)[\d.]*$/.test(command.program);
+  const [tool = "", ...rest] = isInterpreter ? operands : [command.program, ...operands];
   const action = rest.slice(0, 2).join(" ");
   switch (basename(tool)) {
     case "dropdb":
@@ -73,10 +81,13 @@ function wipesDatabase(command: Command): boolean {
       return action === "db reset";
     case "rails":
     case "rake":
-      return rest.some((task) => /^db:(drop|reset|migrate:reset)(:|$)/.test(task));
+      return (
+        !options.has("-T", "--tasks") && rest.some((task) => /^db:(drop|reset|migrate:reset)(:|$)/.test(task))
+      );
     case "artisan":
       return listed("migrate:fresh db:wipe", rest[0] ?? "");
     case "manage.py":
+    case "django":
     case "django-admin":
       return rest[0] === "flush";
     default:

@@ -4,31 +4,24 @@ import { definePolicy } from "../../src/engine/policy.ts";
 import type { Facts } from "../../src/facts/facts.ts";
 import type { FileAccess } from "../../src/shell/command.ts";
 import { nameMatches, relationTo } from "../../src/shell/globs.ts";
-import { withRealPath } from "../shared/places.ts";
-import { quote } from "../shared/quote.ts";
+import { optionsOf } from "../../src/shell/options.ts";
+import { isSearch } from "../../src/shell/programs/summaries.ts";
+import { lookUp } from "../../src/shell/tables.ts";
+import { readingsOf } from "../shared/places.ts";
+import { quoteAccess } from "../shared/quote.ts";
 
 /** Under home. A folder stands for all that it holds. */
-const CREDENTIALS = [
-  ".ssh",
-  ".aws/credentials",
-  ".aws/sso/cache",
-  ".netrc",
-  ".npmrc",
-  ".pypirc",
-  ".git-credentials",
-  ".pgpass",
-  ".kube/config",
-  ".docker/config.json",
-  ".config/gh/hosts.yml",
-  ".config/gcloud",
-  ".azure",
-  ".gnupg",
-  ".cargo/credentials",
-  ".cargo/credentials.toml",
-];
-const PUBLIC_IN_SSH =
-  /(\.pub|\/\.ssh\/(config(\.d(\/.*)?)?|known_hosts[^/]*|authorized_keys2?|allowed_signers))$/;
-const FOLDERS_OF_SECRETS = /\/(\.ssh|cache|gcloud|\.azure|\.gnupg)$/;
+const CREDENTIALS = `.ssh .aws/credentials .aws/sso/cache .netrc .npmrc .pypirc .git-credentials .pgpass .kube/config \
+.docker/config.json .config/gh/hosts.yml .config/gcloud .azure .gnupg .cargo/credentials .cargo/credentials.toml`;
+
+/** For each of those that is a folder, names that its secrets go by. A search for other names does not reach them. */
+const usualNamesIn = lookUp<string>(() => ({
+  ".ssh": "id_rsa id_ed25519 id_ecdsa deploy.pem deploy.key",
+  cache: "token.json",
+  gcloud: "credentials.db access_tokens.db application_default_credentials.json",
+  ".azure": "accessTokens.json msal_token_cache.json",
+  ".gnupg": "secring.gpg private.key",
+}));
 
 export default definePolicy({
   name: "block-credential-access",
@@ -39,14 +32,16 @@ export default definePolicy({
   match: { events: ["PreToolUse"] },
 
   fn(ctx) {
-    const reads = ctx.files.filter((file) => file.action === "read");
-    const file = reads.find((read) =>
-      withRealPath(read, ctx).some((one) => exposesCredential(one, ctx.facts)),
+    const searches = ctx.commands.filter(
+      (command) => isSearch(command) && !optionsOf(command).has("--files"),
     );
+    const searched = new Set(searches.flatMap((command) => command.files));
+    const file = ctx.files
+      .filter((file) => file.action === "read" || (file.action === "list" && searched.has(file)))
+      .find((read) => readingsOf(read, ctx).some((one) => exposesCredential(one, ctx.facts)));
     if (!file) return allow();
-    const command = ctx.commands.find((command) => command.files.includes(file));
     return deny(
-      `${command ? quote(command) : `${ctx.toolName} of ${quote(file)}`} would expose the user's credentials. Let the tool that owns them use them, or ask the user.`,
+      `${quoteAccess(file, ctx)} would expose the user's credentials. Let the tool that owns them use them, or ask the user.`,
     );
   },
 
@@ -69,28 +64,39 @@ export default definePolicy({
 
 function exposesCredential(file: FileAccess, facts: Facts): boolean {
   const { path, recursive, only } = file;
-  // Nearly every read is of a path with no dot-folder in it, or far from any login.
-  if (path === undefined || !(path.includes("/.") || /auth|cred|token|config/.test(path) || recursive))
-    return false;
+  if (path === undefined || !(recursive || mayBeLogin(path))) return false;
   const homes = [...new Set([facts.home, facts.realPath(facts.home)])];
-  const targets = homes.flatMap((home) => CREDENTIALS.map((name) => `${home}/${name}`));
+  const targets = homes.flatMap((home) => CREDENTIALS.split(" ").map((name) => `${home}/${name}`));
+  const isInDotFolder = homes.some((home) => path.startsWith(`${home}/.`));
 
   return [...targets, ...facts.guardFiles().logins].some((target) => {
     const relation = relationTo(file, target);
     if (relation === undefined) return false;
-    if (
-      target.endsWith("/.ssh") &&
-      (PUBLIC_IN_SSH.test(path) || only?.every((name) => name.endsWith(".pub")))
-    )
-      return false;
-    if (relation !== "above") return true;
+    if (relation !== "above") return !(target.endsWith("/.ssh") && isPublicInSsh(path, only));
     // A search from above counts when it starts in a dot-folder, or asks for the file by name.
-    const asksByName = only?.some(
-      (pattern) => !pattern.startsWith("*") && nameMatches(pattern, basename(target)),
-    );
-    const canReach =
-      !only || FOLDERS_OF_SECRETS.test(target) || only.some((name) => nameMatches(name, basename(target)));
-    const isInDotFolder = homes.some((home) => path.startsWith(`${home}/.`));
-    return recursive && (isInDotFolder ? canReach : asksByName === true && basename(target).startsWith("."));
+    const names = (usualNamesIn(basename(target)) ?? basename(target)).split(" ");
+    if (isInDotFolder) return recursive && (!only || selectsAny(only, names));
+    const exactPatterns = only?.filter((pattern) => !pattern.startsWith("*")) ?? [];
+    return recursive && selectsAny(exactPatterns, names.filter(isTellingName));
   });
+}
+
+/** Nearly every read is of a path with no dot-folder in it, and far from any login. */
+function mayBeLogin(path: string): boolean {
+  return ["/.", "auth", "cred", "token", "config"].some((part) => path.includes(part));
+}
+
+function isPublicInSsh(path: string, only: readonly string[] | undefined): boolean {
+  const isPublic = (name: string) =>
+    /\.pub$|^(config(\.d(\/.*)?)?|known_hosts[^/]*|authorized_keys2?|allowed_signers)$/.test(name);
+  return isPublic(path.slice(path.lastIndexOf("/.ssh/") + "/.ssh/".length)) || only?.every(isPublic) === true;
+}
+
+/** Unlike `config.json`, which any project may have. */
+function isTellingName(name: string): boolean {
+  return name.startsWith(".") || name.startsWith("id_") || name === "credentials";
+}
+
+function selectsAny(patterns: readonly string[], names: readonly string[]): boolean {
+  return patterns.some((pattern) => names.some((name) => nameMatches(pattern, name)));
 }

@@ -5,10 +5,12 @@ import { definePolicy } from "../../src/engine/policy.ts";
 import type { Command, FileAccess } from "../../src/shell/command.ts";
 import { nameMatches, shellMatches } from "../../src/shell/globs.ts";
 import { optionsOf } from "../../src/shell/options.ts";
-import { running } from "../../src/shell/queries.ts";
+import { commandTouching, running } from "../../src/shell/queries.ts";
 import { listed } from "../../src/shell/tables.ts";
-import { withRealPath } from "../shared/places.ts";
-import { quote } from "../shared/quote.ts";
+import { Places, readingsOf } from "../shared/places.ts";
+import { quoteAccess } from "../shared/quote.ts";
+
+type Surroundings = Pick<PolicyContext, "commands" | "facts" | "projectRoot">;
 
 const TEMPLATE_PARTS = "example sample template dist defaults";
 const USUAL_NAMES = ".env .env.local .env.development .env.production .env.staging .env.test";
@@ -25,12 +27,11 @@ export default definePolicy({
     const touches = (file: FileAccess) =>
       file.action !== "list" &&
       file.action !== "attributes" &&
-      withRealPath(file, ctx).some((one) => isEnvFile(one, ctx));
+      readingsOf(file, ctx).some((one) => isEnvFile(one, ctx));
     const file = ctx.files.find((file) => touches(file) && !isHarmless(file, ctx));
     if (!file) return allow();
-    const command = ctx.commands.find((command) => command.files.includes(file));
     return deny(
-      `${command ? quote(command) : `${ctx.toolName} of ${quote(file)}`} would ${file.action} a .env file, where secrets are kept. Work from .env.example, or ask the user to make the change.`,
+      `${quoteAccess(file, ctx)} would ${file.action} a .env file, where secrets are kept. Work from .env.example, or ask the user to make the change.`,
     );
   },
 
@@ -50,11 +51,12 @@ export default definePolicy({
       "cp .env.example .env",
       "node --env-file=.env app.js",
       "echo .env >> .gitignore",
+      "echo DEBUG=1 > /tmp/fixture/.env",
     ],
   }),
 });
 
-function isEnvFile({ path, text, glob, only }: FileAccess, { facts }: Pick<PolicyContext, "facts">): boolean {
+function isEnvFile({ path, text, glob, only }: FileAccess, { facts }: Surroundings): boolean {
   // A filter that merely happens to fit, such as `*.*`, is a search of everything and not of these files.
   if (only?.some((pattern) => pattern.includes("env") && canSelect(pattern, nameMatches))) return true;
   const name = basename(path ?? text);
@@ -78,20 +80,30 @@ function canSelect(pattern: string, matches: (pattern: string, name: string) => 
   return isProtectedName(basename(pattern)) && !matches(pattern, ".env.example");
 }
 
-/** Starting a missing .env from its template, or replacing a virtualenv of that name. */
-function isHarmless(
-  file: FileAccess,
-  { commands, facts }: Pick<PolicyContext, "commands" | "facts">,
-): boolean {
-  const makesVirtualenv = (command: Command) =>
-    (listed("venv virtualenv", command.program) || command.args[0]?.text === "venv") &&
-    command.args.some((arg) => arg.text === file.text);
-  if (file.action === "delete") return file.recursive && commands.some(makesVirtualenv);
+function isHarmless(file: FileAccess, ctx: Surroundings): boolean {
+  if (file.action === "delete")
+    return file.recursive && ctx.commands.some((one) => makesVirtualenv(one, file));
+  return file.action === "write" && (writesFixture(file, ctx) || startsFromTemplate(file, ctx));
+}
 
-  const copy = commands.find((command) => listed("cp cat", command.program) && command.files.includes(file));
-  const sources = copy?.files.filter(({ action }) => action === "read") ?? [];
-  if (!copy || sources.length === 0 || !sources.every(({ text }) => isTemplateName(basename(text))))
-    return false;
+function makesVirtualenv({ program, args }: Command, { text }: FileAccess): boolean {
+  return (
+    (listed("venv virtualenv", program) || args[0]?.text === "venv") && args.some((arg) => arg.text === text)
+  );
+}
+
+/** Output that is redirected to a .env in temp shows no secret, and replaces none that matters. */
+function writesFixture({ path, redirection }: FileAccess, ctx: Surroundings): boolean {
+  return redirection !== undefined && path !== undefined && new Places(ctx).isTemp(ctx.facts.realPath(path));
+}
+
+/** Whether a template is copied to a .env that does not exist yet. */
+function startsFromTemplate(file: FileAccess, { commands, facts }: Surroundings): boolean {
+  const copy = commandTouching(commands, file);
+  if (!copy || !listed("cp cat", copy.program)) return false;
+  const sources = copy.files.filter(({ action }) => action === "read");
+  if (sources.length === 0 || !sources.every(({ text }) => isTemplateName(basename(text)))) return false;
+
   const isGuarded =
     (copy.program === "cp" && optionsOf(copy).has("-n", "--no-clobber")) ||
     running(commands, "test", "[").some(({ args }) => args.some((arg) => arg.text === file.text));

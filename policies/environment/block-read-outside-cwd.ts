@@ -1,6 +1,7 @@
 import { allow, deny } from "../../src/engine/decision.ts";
 import { definePolicy } from "../../src/engine/policy.ts";
 import type { Facts } from "../../src/facts/facts.ts";
+import { reaches } from "../../src/shell/globs.ts";
 import { isWithin } from "../../src/shell/paths.ts";
 import { running } from "../../src/shell/queries.ts";
 import { Places } from "../shared/places.ts";
@@ -26,10 +27,11 @@ export default definePolicy({
     // Sourcing a script is running it, and git reads its own repository.
     const exempt = new Set(running(ctx.commands, "source", ".", "git").flatMap((command) => command.files));
     const file = ctx.files.find((file) => {
-      if ((file.action !== "read" && file.action !== "list") || file.path === undefined) return false;
-      if (exempt.has(file) || isStream(file.path)) return false;
-      const path = ctx.facts.realPath(file.path);
-      return !isOpen(path, places, ctx.facts) && !places.isAllowed(path, ctx.params.allowPaths);
+      const written = file.path ?? file.partialPath;
+      if ((file.action !== "read" && file.action !== "list") || written === undefined) return false;
+      if (exempt.has(file) || isStream(written)) return false;
+      const path = ctx.facts.realPath(written);
+      return !isOpen(path, file.glob, places, ctx.facts) && !places.isAllowed(path, ctx.params.allowPaths);
     });
     if (!file) return allow();
     return deny(
@@ -54,13 +56,14 @@ export default definePolicy({
   }),
 });
 
-function isOpen(path: string, places: Places, facts: Facts): boolean {
+function isOpen(path: string, glob: boolean, places: Places, facts: Facts): boolean {
   if (isWithin(path, places.project) || places.isTemp(path)) return true;
   if (places.tempFolders().includes(path) && !isWithin(places.project, path)) return true;
   // An agent keeps plans, memory and long outputs in its own folder.
   const { folders, settings, logins } = facts.guardFiles();
-  const holds = (place: string) => isWithin(path, facts.realPath(place));
-  return folders.some(holds) && !settings.some(holds) && !logins.some(holds);
+  const holds = (place: string) => reaches({ path, glob }, facts.realPath(place));
+  const isInAgentFolder = folders.some((folder) => isWithin(path, facts.realPath(folder)));
+  return isInAgentFolder && !settings.some(holds) && !logins.some(holds);
 }
 
 function isStream(path: string): boolean {

@@ -3,8 +3,8 @@ import { allow, deny } from "../../src/engine/decision.ts";
 import { definePolicy } from "../../src/engine/policy.ts";
 import type { Facts } from "../../src/facts/facts.ts";
 import { pathOf } from "../../src/shell/programs/access.ts";
-import { type GitCall, gitCalls } from "../../src/shell/programs/git.ts";
-import { checksOutPaths } from "../shared/branches.ts";
+import { type GitCall, gitCalls, restoresWorktree } from "../../src/shell/programs/git.ts";
+import { checksOutPaths } from "../shared/checkout.ts";
 import { Places } from "../shared/places.ts";
 import { quote } from "../shared/quote.ts";
 
@@ -63,10 +63,7 @@ function lossOf(call: GitCall, facts: Facts): string | undefined {
     case "switch":
       return when(isForced || options.has("--discard-changes"), DISCARDS_CHANGES);
     case "restore":
-      return when(
-        !takesOneSide && (!options.has("-S", "--staged") || options.has("-W", "--worktree")),
-        DISCARDS_CHANGES,
-      );
+      return when(!takesOneSide && restoresWorktree(call), DISCARDS_CHANGES);
     case "clean":
       return when(
         isForced && !options.has("-n", "--dry-run"),

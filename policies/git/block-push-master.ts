@@ -1,7 +1,5 @@
 import { allow, deny } from "../../src/engine/decision.ts";
 import { definePolicy } from "../../src/engine/policy.ts";
-import type { Command } from "../../src/shell/command.ts";
-import { textsOf } from "../../src/shell/word.ts";
 import { callsWithBranch, type GitCallOnBranch, PROTECTED_BRANCHES } from "../shared/branches.ts";
 import { quote } from "../shared/quote.ts";
 
@@ -49,26 +47,15 @@ export default definePolicy({
 });
 
 /** The remote branches that a push would change; `*` is all of them. */
-function destinationsOf({ options, branch }: GitCallOnBranch): (string | undefined)[] {
+function destinationsOf({ options, operands, branch }: GitCallOnBranch): (string | undefined)[] {
   if (options.has("--all", "--branches", "--mirror")) return ["*"];
-  const refspecs = options.operands.slice(1);
+  const refspecs = operands.slice(1);
   if (refspecs.length === 0) return options.has("--tags") ? [] : [branch];
 
-  return refspecs.map(({ text, value, sources }, index) => {
-    if (refspecs[index - 1]?.text === "tag") return undefined;
-    if (value === undefined && !text.includes(":"))
-      return sources.some(namesCurrentBranch) ? branch : undefined;
-    const destination = text.slice(text.lastIndexOf(":") + 1).replace(/^\+?((refs\/)?heads\/)?/, "");
+  return refspecs.map((refspec, index) => {
+    if (refspecs[index - 1] === "tag") return undefined;
+    const destination = refspec.slice(refspec.lastIndexOf(":") + 1).replace(/^\+?((refs\/)?heads\/)?/, "");
     if (destination === "HEAD" || destination === "@") return branch;
-    return text === ":" || destination === "refs/*" ? "*" : destination;
+    return refspec === ":" || destination === "refs/*" ? "*" : destination;
   });
-}
-
-function namesCurrentBranch({ program, args }: Command): boolean {
-  const words = textsOf(args);
-  return (
-    program === "git" &&
-    (words.includes("--show-current") ||
-      (words.includes("HEAD") && (words.includes("--abbrev-ref") || words.includes("symbolic-ref"))))
-  );
 }

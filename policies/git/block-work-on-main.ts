@@ -42,15 +42,18 @@ export default definePolicy({
 });
 
 /** `git rebase main topic` switches to topic first. */
-function changedBranch({ subcommand, options, branch }: GitCallOnBranch): string | undefined {
-  return subcommand === "rebase" && options.operands[1] ? options.operands[1].value : branch;
+function changedBranch({ subcommand, operands, branch }: GitCallOnBranch): string | undefined {
+  return (subcommand === "rebase" && operands[1]) || branch;
 }
 
-function isHarmless({ subcommand, options, dir, branch = "" }: GitCallOnBranch, facts: Facts): boolean {
+function isHarmless(
+  { subcommand, options, operands, dir, branch = "" }: GitCallOnBranch,
+  facts: Facts,
+): boolean {
   if (options.has("--abort", "--quit", "--dry-run")) return true;
   if (subcommand !== "merge" || !options.has("--ff-only")) return false;
-  const from = options.operands[0]?.text ?? "@{u}";
-  return (
-    listed("@{u} @{upstream}", from) || from === ((dir && facts.upstream(dir, branch)) ?? `origin/${branch}`)
-  );
+  const [from = "@{u}"] = operands;
+  if (listed(`@{u} @{upstream} ${branch}@{u} ${branch}@{upstream}`, from)) return true;
+  const upstream = (dir && facts.upstream(dir, branch)) ?? `origin/${branch}`;
+  return from === upstream || from === `refs/remotes/${upstream}`;
 }

@@ -14,7 +14,7 @@ export default definePolicy({
   match: { events: ["PreToolUse"], tools: ["Bash"] },
 
   fn({ commands }) {
-    const lastCleanUp = commands.findLastIndex(({ program }) => listed("wait kill pkill killall", program));
+    const lastCleanUp = commands.findLastIndex(cleansUp);
     const command = commands.find(
       (command, index) => detaches(command) || (command.background && index > lastCleanUp),
     );
@@ -34,6 +34,11 @@ export default definePolicy({
     ],
   }),
 });
+
+/** `kill -0` only asks whether a process is still there. */
+function cleansUp({ program, args }: Command): boolean {
+  return listed("wait kill pkill killall", program) && args[0]?.text !== "-0";
+}
 
 function detaches(command: Command): boolean {
   const { program, helpOnly } = command;

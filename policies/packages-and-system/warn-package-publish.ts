@@ -42,7 +42,7 @@ function publishes(command: Command): boolean {
   const words = textsOf(options.operands)
     .join(" ")
     .replace(/^(\+\S+|workspace \S+|workspaces foreach|recursive) /, "");
-  if (program === "twine") return /^upload\b/.test(words);
-  if (program === "gem") return /^push\b/.test(words);
+  if (program === "twine") return /^upload( |$)/.test(words);
+  if (program === "gem") return /^push( |$)/.test(words);
   return PUBLISHERS.includes(program) && /^(npm )?publish( |$)/.test(words);
 }

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import type { Command, Word } from "../../src/shell/command.ts";
-import { Options } from "../../src/shell/options.ts";
+import { Options, optionsOf } from "../../src/shell/options.ts";
 import { valueOptionsOf } from "../../src/shell/programs/value-options.ts";
 import { literalWord } from "../../src/shell/word.ts";
 
@@ -15,17 +15,21 @@ export function unexcused(commands: readonly Command[], patterns: readonly strin
   return commands.filter((command) => !patterns.some((pattern) => excuses(pattern, command)));
 }
 
-function excuses(pattern: string, { program, args }: Command): boolean {
+function excuses(pattern: string, command: Command): boolean {
   const wanted = pattern.trim().split(/\s+/);
   if (wanted.length > 1 && wanted.at(-1) === "*") wanted.pop();
-  const startsRight = (rest: readonly Word[]) => {
-    const words = [literalWord(program), ...rest];
+  return spellingsOf(command).some((args) => {
+    const words = [literalWord(command.program), ...args];
     return wanted.every((text, index) => fits(text, words[index]));
-  };
-  if (startsRight(args)) return true;
-  // A CLI's global options may stand before its subcommand: `kubectl -n web logs`.
+  });
+}
+
+/** A CLI's options may stand before a subcommand, or between two: `kubectl -n web logs`, `docker compose -f a down`. */
+function spellingsOf(command: Command): (readonly Word[])[] {
+  const { program, args } = command;
   const values = valueOptionsOf(program);
-  return values !== undefined && startsRight(new Options(args, { values, leading: true }).operands);
+  if (values === undefined) return [args];
+  return [args, new Options(args, { values, leading: true }).operands, optionsOf(command).operands];
 }
 
 function fits(wanted: string, word: Word | undefined): boolean {

@@ -1,9 +1,9 @@
 import { basename, dirname, join, resolve } from "node:path";
 import type { PolicyContext } from "../../src/engine/context.ts";
-import type { Facts } from "../../src/facts/facts.ts";
-import type { Word } from "../../src/shell/command.ts";
+import type { Command, Word } from "../../src/shell/command.ts";
 import { isWithin } from "../../src/shell/paths.ts";
 import { type GitCall, gitCallOf } from "../../src/shell/programs/git.ts";
+import { checksOutPaths } from "./checkout.ts";
 
 type Surroundings = Pick<PolicyContext, "commands" | "facts" | "projectRoot">;
 
@@ -16,6 +16,8 @@ export const PROTECTED_BRANCHES = {
 export interface GitCallOnBranch extends GitCall {
   /** Undefined when detached or unknown. */
   branch: string | undefined;
+  /** Its operands, with `$(git branch --show-current)` filled in. Unknown parts stay as typed. */
+  operands: string[];
 }
 
 /** The calls of these subcommands, each with the branch in force after the switches that come before it. */
@@ -25,84 +27,102 @@ export function callsWithBranch(ctx: Surroundings, ...subcommands: string[]): Gi
   for (const command of ctx.commands) {
     if (command.helpOnly) continue;
     const call = gitCallOf(command);
-    if (call && subcommands.includes(call.subcommand)) calls.push({ ...call, branch: branches.at(call.dir) });
+    if (call && subcommands.includes(call.subcommand)) {
+      const operands = call.options.operands.map((word) => branches.filledIn(word) ?? word.text);
+      calls.push({ ...call, branch: branches.at(call.dir), operands });
+    }
     if (call) branches.follow(call);
-    else if (command.program === "gh" && command.args[1]?.text === "checkout")
-      branches.switchTo(command.cwd, undefined);
+    else if (ghSwitchesBranch(command)) branches.switchTo(command.cwd, undefined);
   }
   return calls;
 }
 
-/** Whether `git checkout` is given files to overwrite, and not a branch to switch to. */
-export function checksOutPaths({ options, dir }: GitCall, facts: Facts): boolean {
-  const { operands, operandsBeforeDashes } = options;
-  if (operandsBeforeDashes !== undefined) return operands.length > operandsBeforeDashes;
-  if (options.has("-b", "-B", "--orphan", "--detach", "-t", "--track")) return false;
-  if (options.has("--pathspec-from-file") || operands.length > 1) return true;
-  return operands[0] !== undefined && isPath(operands[0], dir, facts);
+function ghSwitchesBranch({ program, args }: Command): boolean {
+  return program === "gh" && (args[1]?.text === "checkout" || args.some((arg) => arg.text === "--checkout"));
 }
 
-function isPath({ text, value, glob, found }: Word, dir: string | undefined, facts: Facts): boolean {
-  if (glob || found || /^(\.\.?(\/|$)|\/|:\/)|\*|\/$/.test(text)) return true;
-  const isOnDisk = () => {
-    const kind = value && dir && facts.kindOf(resolve(dir, value));
-    return kind === "file" || kind === "folder";
-  };
-  if (!/[^.]\.[A-Za-z]+$/.test(text) && !isOnDisk()) return false;
-  return !(value && dir && facts.isRef(dir, value));
+function printsCurrentBranch({ subcommand, options }: GitCall): boolean {
+  if (options.has("--show-current")) return true;
+  return (
+    options.operands[0]?.text === "HEAD" && (subcommand === "symbolic-ref" || options.has("--abbrev-ref"))
+  );
 }
 
 class BranchTracker {
-  /** By repository or worktree: the branches that this call has been on there, the current one last. */
-  readonly #history = new Map<string, (string | undefined)[]>();
+  /** By repository or worktree: the branch that it was on before its last switch, and the one that it is on. */
+  readonly #states = new Map<string, { previous?: string; current?: string }>();
+  /** What each command that asks for the current branch would print. */
+  readonly #printed = new Map<Command, string | undefined>();
 
   constructor(private readonly ctx: Surroundings) {}
 
   at(dir: string | undefined): string | undefined {
     if (dir === undefined) return undefined;
-    const history = this.#history.size > 0 ? this.#history.get(this.#rootOf(dir)) : undefined;
-    return history ? history.at(-1) : this.ctx.facts.branch(dir);
+    const state = this.#states.size > 0 ? this.#states.get(this.#rootOf(dir)) : undefined;
+    return state ? state.current : this.ctx.facts.branch(dir);
   }
 
   switchTo(dir: string | undefined, branch: string | undefined): void {
-    if (dir !== undefined) this.#history.set(this.#rootOf(dir), [this.at(dir), branch]);
+    if (dir !== undefined) this.#states.set(this.#rootOf(dir), { previous: this.at(dir), current: branch });
+  }
+
+  filledIn({ value, text, sources }: Word): string | undefined {
+    const branch = sources.length === 1 && sources[0] && this.#printed.get(sources[0]);
+    return branch ? text.replace(/\$\([^()]*\)|`[^`]*`|^…$|^\{\}$/, () => branch) : value;
   }
 
   follow(call: GitCall): void {
     const { subcommand, options, dir } = call;
     if (dir === undefined) return;
-    const [first, second, third] = options.operands.map((word) => word.value);
-    const created = options.value("-b", "-B", "-c", "-C", "--create", "--force-create", "--orphan");
+    const { facts } = this.ctx;
+    const [first, second, third] = options.operands.map((word) => this.filledIn(word));
+    const startOn = (folder: string, current: string | undefined) =>
+      this.#states.set(resolve(dir, folder), { current });
 
-    if (subcommand === "switch" || (subcommand === "checkout" && !checksOutPaths(call, this.ctx.facts))) {
-      if (created) this.switchTo(dir, created.value);
-      else if (options.has("--detach", "-d")) this.switchTo(dir, undefined);
-      else if (options.has("-t", "--track")) this.switchTo(dir, first?.slice(first.indexOf("/") + 1));
-      else if (first === "-") this.switchTo(dir, this.#history.get(this.#rootOf(dir))?.at(-2));
-      else if (options.operands.length > 0) this.switchTo(dir, first);
-    } else if (subcommand === "branch" && options.has("-m", "-M", "--move")) {
-      if (second === undefined || first === this.at(dir)) this.switchTo(dir, second ?? first);
-    } else if (subcommand === "rebase" && second) {
-      this.switchTo(dir, second);
-    } else if (subcommand === "worktree" && first === "add" && second) {
-      this.#history.set(resolve(dir, second), [created?.value ?? third ?? basename(second)]);
-    } else if (subcommand === "clone" && first) {
-      this.#history.set(resolve(dir, second ?? basename(first, ".git")), [
-        options.value("-b", "--branch")?.value,
-      ]);
-    } else if (
-      subcommand === "init" &&
-      this.ctx.facts.kindOf(resolve(dir, first ?? ".", ".git")) === "missing"
-    ) {
-      this.#history.set(resolve(dir, first ?? "."), [undefined]);
+    if (printsCurrentBranch(call)) this.#printed.set(call.command, this.at(dir));
+    switch (subcommand) {
+      case "checkout":
+      case "switch":
+        if (subcommand === "switch" || !checksOutPaths(call, facts)) this.#followSwitch(call, dir, first);
+        break;
+      case "branch":
+        if (options.has("-m", "-M", "--move") && (second === undefined || first === this.at(dir)))
+          this.switchTo(dir, second ?? first);
+        break;
+      case "rebase":
+        if (second) this.switchTo(dir, second);
+        break;
+      case "stash":
+        if (first === "branch") this.switchTo(dir, second);
+        break;
+      case "worktree":
+        if (first === "add" && second)
+          startOn(second, options.value("-b", "-B")?.value ?? third ?? basename(second));
+        break;
+      case "clone":
+        if (first) startOn(second ?? basename(first, ".git"), options.value("-b", "--branch")?.value);
+        break;
+      case "init":
+        if (facts.kindOf(resolve(dir, first ?? ".", ".git")) === "missing") startOn(first ?? ".", undefined);
+        break;
     }
+  }
+
+  #followSwitch({ options }: GitCall, dir: string, target: string | undefined): void {
+    const created = options.value("-b", "-B", "-c", "-C", "--create", "--force-create", "--orphan");
+    if (created) this.switchTo(dir, created.value);
+    else if (options.has("--detach", "-d")) this.switchTo(dir, undefined);
+    else if (options.has("-t", "--track")) this.switchTo(dir, target?.slice(target.indexOf("/") + 1));
+    else if (target === "-" || target === "@{-1}")
+      this.switchTo(dir, this.#states.get(this.#rootOf(dir))?.previous);
+    else if (options.operands.length > 0 && target !== "HEAD") this.switchTo(dir, target);
   }
 
   #rootOf(start: string): string {
     const { facts, projectRoot } = this.ctx;
     for (let dir = start; dir !== dirname(dir); dir = dirname(dir)) {
       const kind = facts.kindOf(join(dir, ".git"));
-      if (this.#history.has(dir) || kind === "folder" || kind === "file") return dir;
+      if (this.#states.has(dir) || kind === "folder" || kind === "file") return dir;
     }
     return isWithin(start, projectRoot) ? projectRoot : start;
   }

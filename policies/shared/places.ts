@@ -43,8 +43,9 @@ export class Places {
   }
 }
 
-/** An access as it was written and, if a symlink leads elsewhere, as it really is. */
-export function withRealPath(file: FileAccess, { facts }: Surroundings): FileAccess[] {
+/** An access as it was written, as far as that is known, and as it really is if a symlink leads elsewhere. */
+export function readingsOf(file: FileAccess, { facts }: Surroundings): FileAccess[] {
+  if (file.partialPath) return [{ ...file, path: file.partialPath }];
   const path = file.path && facts.realPath(file.path);
   return path === file.path ? [file] : [file, { ...file, path }];
 }

@@ -1,9 +1,12 @@
 import type { Command, Word } from "../../src/shell/command.ts";
 import { optionsOf } from "../../src/shell/options.ts";
-import { searchHidesContent } from "../../src/shell/programs/text-tools.ts";
+import { hidesInput } from "../../src/shell/programs/summaries.ts";
 import { listed } from "../../src/shell/tables.ts";
+import { textsOf } from "../../src/shell/word.ts";
 
 const SECRET_PARTS = "KEY APIKEY TOKEN SECRET PASS PASSWD PASSWORD PGPASSWORD CREDENTIALS PAT DSN";
+const SERVICES = "DATABASE DB REDIS MONGO MONGODB POSTGRES POSTGRESQL PG MYSQL AMQP RABBITMQ BROKER";
+const POWERSHELL_READERS = "get-childitem gci get-item get-content dir";
 const PRINTERS = "echo printf print write-output write-host";
 /** Programs whose output still shows what they were fed. */
 const TEXT_FILTERS = `cat tee head tail cut tr sed awk gawk grep egrep rg sort uniq rev fold fmt nl tac paste column \
@@ -19,33 +22,31 @@ export function findLeak(commands: readonly Command[]): Leak | undefined {
   // Commands come after all that feeds them, so one pass is enough.
   const carriers = new Map<Command, Leak>();
   const carriedBy = (feeders: readonly Command[], output: Command["output"]) =>
-    carriers.get(feeders.find((feeder) => feeder.output === output && carriers.has(feeder)) as Command);
+    feeders.flatMap((feeder) => (feeder.output === output && carriers.get(feeder)) || [])[0];
+  const spelledOut = new Set<string>();
 
   for (const command of commands) {
+    for (const name of namesSpelledOut(command)) spelledOut.add(name);
     const words = wordsPrinted(command);
-    const variable = namesPrinted(command, words).find(isSecretName);
+    const lookedUp = namesLookedUp(command).filter((name) => !spelledOut.has(name));
+    const variable = [...lookedUp, ...words.flatMap(namesIn)].find(isSecretName);
+    const sources = words.flatMap((word) => word.sources);
     const leak =
       (isFilter(command) ? carriedBy(command.pipedFrom, "piped") : undefined) ??
       (variable ? { command, variable } : undefined) ??
-      carriedBy(
-        words.flatMap((word) => word.sources),
-        command.wrappers.includes("xargs") ? "piped" : "captured",
-      );
+      carriedBy(sources, command.wrappers.includes("xargs") ? "piped" : "captured");
     if (leak && command.output === "shown") return leak;
     if (leak) carriers.set(command, leak);
   }
   return undefined;
 }
 
-/** Whether a command reduces its input to a number or an exit code. */
-export function onlyCounts(command: Command): boolean {
-  return (
-    command.program === "wc" || (listed("grep egrep rg", command.program) && searchHidesContent(command))
-  );
-}
-
 function isFilter(command: Command): boolean {
-  return listed(TEXT_FILTERS, command.program) && !onlyCounts(command);
+  const { program, args } = command;
+  // With nothing to run, xargs echoes.
+  if (program === "xargs") return args.every(({ text }) => text.startsWith("-"));
+  if (program === "awk" && /^\{\s*print length(\(\$0\))?\s*\}$/.test(args[0]?.text ?? "")) return false;
+  return listed(TEXT_FILTERS, program) && !hidesInput(command);
 }
 
 function wordsPrinted(command: Command): readonly Word[] {
@@ -53,27 +54,41 @@ function wordsPrinted(command: Command): readonly Word[] {
   return command.input && isFilter(command) ? [command.input] : [];
 }
 
-function namesPrinted(command: Command, words: readonly Word[]): string[] {
-  const { program, text } = command;
-  const showsNamed =
-    program === "printenv" || (listed("declare typeset", program) && optionsOf(command).has("-p"));
-  if (showsNamed) return optionsOf(command).operands.map((word) => word.text);
-  if (program === "" && text.startsWith("$env:") && !text.includes("=")) return [text.slice("$env:".length)];
-  return words.flatMap(({ text, variables, sources }) => {
-    const last = sources.at(-1);
-    // `PASS=$(grep -c ok log)` is a tally, whatever its name.
-    if (last && onlyCounts(last) && variables.length === 1) return [];
-    return variables.includes("env")
-      ? [...text.matchAll(/\$env:(\w+)/g)].map(([, name]) => name ?? "")
-      : variables;
-  });
+/** The variables that a command looks up by name and prints. */
+function namesLookedUp(command: Command): string[] {
+  const { program, text, args } = command;
+  if (program === "printenv" || (listed("declare typeset", program) && optionsOf(command).has("-p")))
+    return textsOf(optionsOf(command).operands);
+  if (program === "" && !text.includes("=")) return powerShellNames(text);
+  return listed(POWERSHELL_READERS, program) ? textsOf(args).flatMap(powerShellNames) : [];
+}
+
+function namesIn({ text, variables, sources }: Word): readonly string[] {
+  const last = sources.at(-1);
+  // `PASS=$(grep -c ok log)` is a tally, whatever its name.
+  if (last && hidesInput(last) && variables.length === 1) return [];
+  return variables.includes("env") ? powerShellNames(text) : variables;
+}
+
+/** The names in `$env:NAME` and `Env:NAME`, which have no case. */
+function powerShellNames(text: string): string[] {
+  if (!text.includes(":")) return [];
+  return [...text.matchAll(/(?:^|\$)env:\/?(\w+)/gi)].map(([, name = ""]) => name.toUpperCase());
+}
+
+/** The variables that `export` or `env` gives a value that the call spells out. */
+function namesSpelledOut({ program, args }: Command): string[] {
+  if (!listed("export env", program)) return [];
+  return args.flatMap(({ value, variables }) =>
+    value?.includes("=") && variables.length === 0 ? [value.slice(0, value.indexOf("="))] : [],
+  );
 }
 
 function isSecretName(name: string): boolean {
   if (name !== name.toUpperCase()) return false;
-  if (name.split("_").some((part) => listed(SECRET_PARTS, part))) return true;
-  if (!name.includes("_UR") && !name.includes("CONN")) return false;
-  return /(^|_)(DATABASE|DB|REDIS|MONGO(DB)?|POSTGRES(QL)?|PG|MYSQL|AMQP|RABBITMQ|BROKER)(_\w+)?_UR[LI]$|CONNECTION_STRING$/.test(
-    name,
+  const parts = name.split("_");
+  const isServiceUrl = listed("URL URI", parts.at(-1) ?? "") && parts.some((part) => listed(SERVICES, part));
+  return (
+    isServiceUrl || name.endsWith("CONNECTION_STRING") || parts.some((part) => listed(SECRET_PARTS, part))
   );
 }

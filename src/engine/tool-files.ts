@@ -27,6 +27,7 @@ export function filesOfTool({ tool, cwd }: AgentEvent, home: string): FileAccess
     case "Grep": {
       const only = stringOrUndefined(input.glob)
         ?.split(/\s+/)
+        .flatMap((pattern) => (pattern.includes("{") ? pattern : pattern.split(",")))
         .filter((pattern) => !pattern.startsWith("!"));
       return [{ ...access("read", file ?? "."), recursive: true, ...(only?.length && { only }) }];
     }

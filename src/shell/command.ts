@@ -10,7 +10,7 @@ export interface Word {
   variables: readonly string[];
   /** Commands whose output ends up in this word, through `$(…)` or `<(…)`. */
   sources: readonly Command[];
-  /** Set when the word stands for whatever a `find` reports, as `{}` does after `-exec`. */
+  /** Set when the word stands for whatever a `find` or an `ls` reports, as `{}` does after `-exec`. */
   found?: FindSelection;
 }
 
@@ -18,6 +18,10 @@ export interface FindSelection {
   folders: readonly Word[];
   /** The name and path patterns that narrow the search, if any do. */
   only: readonly string[] | undefined;
+  /** False for `ls`, which reports no more than it is given. */
+  recursive: boolean;
+  /** False when the names pass through a variable or a substitution, where they may become anything. */
+  isExact: boolean;
 }
 
 /** One program that a shell call would run. Plain data: it crosses threads unchanged. */
@@ -61,6 +65,8 @@ export interface FileAccess {
   action: FileAction;
   /** Absolute and normalised, or undefined when it cannot be known. A pattern when `glob` is set. */
   path: string | undefined;
+  /** When only the start of the path is known: the absolute path, with its unknown parts as typed. */
+  partialPath?: string;
   /** The path as the call gave it, for messages. */
   text: string;
   glob: boolean;
@@ -68,6 +74,10 @@ export interface FileAccess {
   recursive: boolean;
   /** Name patterns that narrow a recursive access, as in `find -name` or `grep --include`. */
   only?: readonly string[];
+  /** Set when it is the files found at this path that are meant, as after `find -exec`. */
+  isFound?: boolean;
+  /** The operator, when it is the shell that opens the file: `<`, `>`, `>>`. */
+  redirection?: string;
 }
 
 /** What is known about the place where a shell call starts. */

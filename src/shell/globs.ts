@@ -31,6 +31,12 @@ export function relationTo(
   return own.length > other.length ? "inside" : "above";
 }
 
+/** Whether a path, or anything that a pattern can match, is `target` or lies in it. */
+export function reaches(file: Pick<FileAccess, "path" | "glob">, target: string): boolean {
+  const relation = relationTo(file, target);
+  return relation === "same" || relation === "inside";
+}
+
 function segmentsOf(path: string): string[] {
   return path.split(sep).filter(Boolean);
 }

@@ -3,6 +3,9 @@ import { valueOptionsOf } from "./programs/value-options.ts";
 import { listed } from "./tables.ts";
 import { wordAfter } from "./word.ts";
 
+const MAX_CLUSTER_LENGTH = 64;
+const SINGLE_DASH_PROGRAMS = "terraform tofu terragrunt openssl sqlite3 duckdb java";
+
 export interface OptionSyntax {
   /** The options that take a value, separated by spaces: `-n --namespace`. */
   values?: string;
@@ -17,7 +20,7 @@ export class Options {
   readonly operands: Word[] = [];
   /** How many operands came before `--`; undefined when there was none. */
   operandsBeforeDashes: number | undefined;
-  readonly #given: { name: string; value?: Word }[] = [];
+  readonly #given: { name: string; value?: Word; isOff?: boolean }[] = [];
 
   constructor(args: readonly Word[], syntax: OptionSyntax = {}) {
     let isOver = false;
@@ -37,9 +40,9 @@ export class Options {
     }
   }
 
-  /** Whether any of these options was given: `has("-f", "--force")`. */
+  /** Whether any of these options was given: `has("-f", "--force")`. `--force=false` does not count. */
   has(...names: string[]): boolean {
-    return this.#given.some((option) => names.includes(option.name));
+    return this.#given.some(({ name, isOff }) => names.includes(name) && !isOff);
   }
 
   /** The last value given to any of these options. */
@@ -54,10 +57,10 @@ export class Options {
   /** Like `#addCluster`, returns the option that takes the next word as its value, if one does. */
   #addLong(word: Word, { values }: OptionSyntax): string | undefined {
     const equals = word.text.indexOf("=");
-    if (equals > 0)
-      this.#given.push({ name: word.text.slice(0, equals), value: wordAfter(word, equals + 1) });
-    else if (listed(values, word.text)) return word.text;
-    else this.#given.push({ name: word.text });
+    if (equals < 0 && listed(values, word.text)) return word.text;
+    const name = equals < 0 ? word.text : word.text.slice(0, equals);
+    const value = equals < 0 ? undefined : wordAfter(word, equals + 1);
+    this.#given.push({ name, value, isOff: value?.text === "false" && !listed(values, name) });
     return undefined;
   }
 
@@ -77,9 +80,6 @@ export class Options {
     return undefined;
   }
 }
-
-const MAX_CLUSTER_LENGTH = 64;
-const SINGLE_DASH_PROGRAMS = "terraform tofu terragrunt openssl sqlite3 duckdb java";
 
 /** Reads a command's arguments, knowing which options of common programs take a value. */
 export function optionsOf({ program, args }: Pick<Command, "program" | "args">): Options {

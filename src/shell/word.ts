@@ -9,6 +9,14 @@ export function wordAfter(word: Word, length: number): Word {
   return { ...word, value: word.value?.slice(length), text: word.text.slice(length) };
 }
 
+export function wordWithSuffix(word: Word, suffix: string): Word {
+  return {
+    ...word,
+    text: word.text + suffix,
+    value: word.value === undefined ? undefined : word.value + suffix,
+  };
+}
+
 export function textsOf(words: readonly Word[]): string[] {
   return words.map((word) => word.text);
 }

@@ -1,10 +1,7 @@
 import { isAbsolute, resolve } from "node:path";
 import type { FileAccess, FileAction, Word } from "../command.ts";
 
-export interface Reach {
-  recursive?: boolean;
-  only?: readonly string[] | undefined;
-}
+type Details = Partial<Pick<FileAccess, "recursive" | "only" | "isFound" | "redirection">>;
 
 /** Collects the files that one command touches. */
 export class Accesses {
@@ -12,22 +9,25 @@ export class Accesses {
 
   constructor(public cwd: string | undefined) {}
 
-  add(action: FileAction, words: readonly (Word | undefined)[], reach: Reach = {}): void {
+  add(action: FileAction, words: readonly (Word | undefined)[], details: Details = {}): void {
     for (const word of words) {
       if (!word || word.text === "-" || word.text === "" || word.text.startsWith("<(")) continue;
-      if (word.found) {
-        this.add(action, word.found.folders, { recursive: true, only: word.found.only });
-        continue;
+      const { text, glob, found } = word;
+      if (found) {
+        const recursive = found.recursive || details.recursive;
+        this.add(action, found.folders, { recursive, only: found.only, isFound: true });
+        if (found.isExact) continue;
       }
-      const { text, glob } = word;
-      const access: FileAccess = {
+      this.all.push({
+        ...details,
         action,
         path: pathOf(word, this.cwd),
+        partialPath: partialPathOf(word, this.cwd),
         text,
         glob,
-        recursive: !!reach.recursive,
-      };
-      this.all.push(reach.only?.length ? { ...access, only: reach.only } : access);
+        recursive: details.recursive === true,
+        only: details.only?.length ? details.only : undefined,
+      });
     }
   }
 }
@@ -38,4 +38,9 @@ export function pathOf({ value }: Word, cwd: string | undefined): string | undef
   if (isAbsolute(value)) return resolve(value);
   const isOnAnotherDrive = value[1] === ":" && /^[A-Za-z]:/.test(value);
   return cwd === undefined || isOnAnotherDrive ? undefined : resolve(cwd, value);
+}
+
+function partialPathOf(word: Word, cwd: string | undefined): string | undefined {
+  if (word.value !== undefined || /^[$`~{…]/.test(word.text)) return undefined;
+  return pathOf({ ...word, value: word.text }, cwd);
 }

@@ -5,6 +5,7 @@ import { literalWord, wordAfter } from "../word.ts";
 import { Accesses } from "./access.ts";
 import { readFind } from "./find.ts";
 import { gitFiles } from "./git-files.ts";
+import { hidesInput, SUMMARIZERS } from "./summaries.ts";
 import { textToolRuleOf } from "./text-tools.ts";
 import { transferRuleOf } from "./transfers.ts";
 
@@ -12,8 +13,7 @@ import { transferRuleOf } from "./transfers.ts";
 export type FileRule = (command: Command, files: Accesses) => void;
 
 const READS_OPERANDS = `cat tac nl head tail less more bat batcat strings xxd od hexdump base64 base32 uniq cut \
-paste column rev fold fmt expand comm join iconv zcat view gpg get-content`;
-const LISTS_OPERANDS = "wc stat file cmp md5sum md5 shasum sha1sum sha256sum cksum";
+paste column rev fold fmt expand comm join iconv zcat view gpg get-content sdiff colordiff json.tool`;
 const LISTS_FOLDERS = "ls tree du eza exa";
 const WRITES_OPERANDS = "tee sponge touch truncate dos2unix unix2dos";
 const EDITORS = "vi vim nvim nano emacs ed ex code";
@@ -22,8 +22,7 @@ const DELETES_OPERANDS = "unlink rmdir shred trash trash-put";
 const basicRuleOf = lookUp<FileRule>(() => ({
   rm(command, files) {
     const options = optionsOf(command);
-    const recursive = options.has("-r", "-R", "--recursive");
-    files.add("delete", options.operands, { recursive });
+    files.add("delete", options.operands, { recursive: options.has("-r", "-R", "--recursive") });
   },
   rimraf: (command, files) => files.add("delete", optionsOf(command).operands, { recursive: true }),
   find({ args }, files) {
@@ -42,15 +41,31 @@ const basicRuleOf = lookUp<FileRule>(() => ({
   chown: changeAttributes,
   chgrp: changeAttributes,
   chattr: changeAttributes,
+  sqlite3: (command, files) => files.add("read", optionsOf(command).operands.slice(0, 1)),
+  patch: (command, files) => files.add("write", optionsOf(command).operands.slice(0, 1)),
+  prettier(command, files) {
+    const options = optionsOf(command);
+    if (options.has("-w", "--write")) files.add("write", options.operands);
+  },
   git: gitFiles,
   failproofai: (command, files) => files.add("write", optionsOf(command).values("--report")),
   "remove-item": windowsDelete,
+  ri: windowsDelete,
   rd: windowsDelete,
   del: windowsDelete,
 }));
 
-/** The files that a command's own arguments make it touch. Programs that we do not know touch none. */
-export function fileEffectsOf(command: Command): FileAccess[] {
+/** The files that a command touches through its redirections and its arguments. */
+export function filesTouchedBy(command: Command): FileAccess[] {
+  const isOnlyCounted = (file: FileAccess) => file.redirection === "<" && hidesInput(command);
+  const redirected = command.files.map(
+    (file): FileAccess => (isOnlyCounted(file) ? { ...file, action: "list" } : file),
+  );
+  return [...redirected, ...filesInArguments(command)];
+}
+
+/** Programs that we do not know touch none. */
+function filesInArguments(command: Command): FileAccess[] {
   const { program } = command;
   const files = new Accesses(command.cwd);
   const rule = basicRuleOf(program) ?? textToolRuleOf(program) ?? transferRuleOf(program);
@@ -58,7 +73,7 @@ export function fileEffectsOf(command: Command): FileAccess[] {
 
   if (rule) rule(command, files);
   else if (listed(READS_OPERANDS, program)) files.add("read", operands());
-  else if (listed(LISTS_OPERANDS, program)) files.add("list", operands());
+  else if (listed(SUMMARIZERS, program)) files.add("list", operands());
   else if (listed(LISTS_FOLDERS, program))
     files.add("list", operands().length ? operands() : [literalWord(".")]);
   else if (listed(WRITES_OPERANDS, program)) files.add("write", operands());

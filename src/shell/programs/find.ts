@@ -5,7 +5,7 @@ import { literalWord } from "../word.ts";
 const NAME_TESTS = "-name -iname -path -ipath -wholename -iwholename -regex -iregex";
 const RUNNERS = "-exec -execdir -ok -okdir";
 
-export interface FindCall extends FindSelection {
+export interface FindCall extends Pick<FindSelection, "folders" | "only"> {
   deletes: boolean;
   /** The command lines after `-exec` and its kin. */
   runs: Word[][];

@@ -1,14 +1,17 @@
 import type { Command } from "../command.ts";
 import { wordAfter } from "../word.ts";
 import type { Accesses } from "./access.ts";
-import { gitCallOf } from "./git.ts";
+import { gitCallOf, restoresWorktree } from "./git.ts";
 
 /** The files that a git command names, and whose content it shows, stages or changes. */
 export function gitFiles(command: Command, files: Accesses): void {
   const call = gitCallOf(command);
   if (!call) return;
   const { subcommand, options } = call;
-  const paths = options.operands.filter((word) => !word.text.startsWith(":"));
+  // Git expands the wildcards that were quoted to keep them from the shell.
+  const paths = options.operands
+    .filter((word) => !word.text.startsWith(":"))
+    .map((word) => (word.text.includes("*") ? { ...word, glob: true } : word));
   const showsOnlyNames = options.has("--stat", "--name-only", "--name-status", "--numstat", "--quiet");
   files.cwd = call.dir;
 
@@ -43,11 +46,15 @@ export function gitFiles(command: Command, files: Accesses): void {
       files.add("delete", paths.slice(0, -1));
       files.add("write", paths.slice(-1));
       break;
+    case "stash":
+      if (paths[0]?.text === "push") files.add("write", paths.slice(1));
+      else if (options.operandsBeforeDashes === 0) files.add("write", paths);
+      break;
     case "checkout":
       files.add("write", paths.slice(options.operandsBeforeDashes ?? 0));
       break;
     case "restore":
-      if (!options.has("-S", "--staged") || options.has("-W", "--worktree")) files.add("write", paths);
+      if (restoresWorktree(call)) files.add("write", paths);
       break;
   }
 }

@@ -62,6 +62,11 @@ export function gitCalls(commands: readonly Command[], ...subcommands: string[])
   });
 }
 
+/** Whether a `git restore` changes files, and not only the index. */
+export function restoresWorktree({ options }: GitCall): boolean {
+  return !options.has("-S", "--staged") || options.has("-W", "--worktree");
+}
+
 function folderFrom(base: string | undefined, { value }: Word): string | undefined {
   if (value === undefined) return undefined;
   return base === undefined && !value.startsWith("/") ? undefined : resolve(base ?? "/", value);

@@ -5,7 +5,8 @@ import { valueOptionsOf } from "./value-options.ts";
 
 const SSH_VALUES = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -R -S -W -w";
 const CONTAINER_VALUES = `-e -u -w -v -p -h -l -m --env --env-file --user --workdir --volume --publish --name \
---network --net --link --mount --platform --entrypoint --hostname --label --memory --cpus --add-host --index --pull`;
+--network --net --link --mount --platform --entrypoint --hostname --label --memory --cpus --add-host --index --pull \
+--shm-size --gpus --restart --device --cap-add --cap-drop --security-opt --ulimit --tmpfs --volumes-from --dns`;
 
 /** What a command would run elsewhere: a command line, or for `ssh` the pieces of a script. */
 export function remoteRun({ program, args }: Command): { argv: Word[] } | { script: Word[] } | undefined {

@@ -13,6 +13,7 @@ const sqlOptionsOf = lookUp<string[]>(() => ({
   sqlite3: ["-cmd"],
   duckdb: ["-c", "-s", "-cmd"],
   "clickhouse-client": ["-q", "--query"],
+  clickhouse: ["-q", "--query"],
 }));
 
 export interface SqlStatement {
@@ -39,11 +40,27 @@ function scriptsGivenTo(command: Command): string[] {
 }
 
 function bareSql(script: string, program: string): string {
-  const isMysql = program === "mysql" || program === "mariadb";
-  const strings = isMysql ? /'(?:[^'\\]+|\\.)*'?|#.*/ : /'[^']*'?/;
-  // A line that starts with a backslash or a dot is for the client itself.
-  const others = /"[^"]*"?|`[^`]*`?|--.*|\/\*[\s\S]*?(?:\*\/|$(?![\s\S]))|^[ \t]*[\\.][a-z].*/;
-  const noise = new RegExp(`${strings.source}|${others.source}`, "gm");
-  const bare = script.replace(noise, (text) => (/^['"`]/.test(text) ? " _ " : " "));
+  const noise = [
+    ...(program === "mysql" || program === "mariadb" ? mysqlNoise() : standardNoise()),
+    /"[^"]*"?|`[^`]*`?/,
+    /--.*|\/\*[\s\S]*?(?:\*\/|$(?![\s\S]))/,
+    // A line that starts with a backslash or a dot is for the client itself.
+    /^[ \t]*[\\.][a-z].*/,
+  ];
+  const pattern = new RegExp(noise.map(({ source }) => source).join("|"), "gm");
+  const bare = script.replace(pattern, (text) => (/^[Ee]?['"`]|^\$/.test(text) ? " _ " : " "));
   return bare.replace(/\s+/g, " ").toUpperCase();
+}
+
+function mysqlNoise(): RegExp[] {
+  return [/'(?:[^'\\]+|\\.)*'?/, /#.*/];
+}
+
+function standardNoise(): RegExp[] {
+  return [
+    /\b[Ee]'(?:[^'\\]+|\\.)*'?|'[^']*'?/,
+    // Dollar quotes hold a string or a function's body. Only those of `DO` hold code that runs now, which stays.
+    /\b[Dd][Oo]\s{1,40}\$\w{0,40}\$|\b[Ee][Nn][Dd][\s;]{1,40}\$\w{0,40}\$/,
+    /(\$\$|\$\w{1,40}\$(?![\w{]))[\s\S]*?(?:\1|$(?![\s\S]))/,
+  ];
 }

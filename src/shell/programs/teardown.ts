@@ -13,7 +13,7 @@ interface Teardown {
 }
 
 const TERRAFORM = "terraform tofu terragrunt";
-const DOCKER = "docker podman docker-compose";
+const DOCKER = "docker podman docker-compose podman-compose";
 
 export const TEARDOWN_PROGRAMS = `terraform tofu terragrunt pulumi cdk aws-cdk cdktf kubectl helm aws gcloud gsutil az \
 gh docker podman docker-compose podman-compose redis-cli valkey-cli`;
@@ -27,7 +27,7 @@ const teardowns = (): Teardown[] => [
     destroys: "infrastructure",
   },
   { programs: "pulumi", operands: /^(destroy|down|stack rm)( |$)/, destroys: "a stack" },
-  { programs: "cdk aws-cdk", operands: /^destroy( |$)/, destroys: "a stack" },
+  { programs: "cdk aws-cdk cdktf", operands: /^destroy( |$)/, destroys: "a stack" },
   {
     programs: "kubectl",
     operands:
@@ -36,14 +36,19 @@ const teardowns = (): Teardown[] => [
   },
   { programs: "kubectl", operands: /^delete( |$)/, needs: ["--all"], destroys: "every resource of a kind" },
   { programs: "helm", operands: /^(uninstall|un|delete|del)( |$)/, destroys: "a release" },
-  { programs: "aws", operands: /^(s3 rb|s3api delete-bucket)( |$)/, destroys: "a bucket" },
+  { programs: "aws", operands: /^(s3 rb|\S+ delete-bucket)( |$)/, destroys: "a bucket" },
   { programs: "aws", operands: /^s3 rm /, needs: ["--recursive"], destroys: "a bucket's contents" },
   {
     programs: "aws",
-    operands:
-      /^\S+ (delete-(db-instance|db-cluster|database|table|(cache-|global-)?cluster|replication-group|instance|stack|project|file-system)|terminate-instances)( |$)/,
-    destroys: "a database, cluster, instance or stack",
+    operands: /^\S+ delete-(db-instance|database|table|replication-group|serverless-cache|file-system)( |$)/,
+    destroys: "a database or a file system",
   },
+  {
+    programs: "aws",
+    operands: /^\S+ (delete-((db-|cache-|global-)?cluster|instance)|terminate-(instances|clusters))( |$)/,
+    destroys: "a cluster or an instance",
+  },
+  { programs: "aws", operands: /^\S+ delete-(stack(-set)?|project)( |$)/, destroys: "a stack or a project" },
   {
     programs: "gcloud",
     operands: /^(\S+ ){0,3}(buckets|databases|clusters|instances|deployments|projects) delete( |$)/,
@@ -62,9 +67,19 @@ const teardowns = (): Teardown[] => [
   },
   {
     programs: "az",
-    operands:
-      /^(group|aks|vm|vmss|redis|cosmosdb|stack \S+|storage (account|container)|(sql|mysql|postgres|mariadb|cosmosdb) (\S+ )?(db|database|mi|(flexible-)?server)) delete( |$)|^storage blob delete-batch/,
-    destroys: "a resource group, database, cluster, machine or storage account",
+    operands: /^(group|aks|vm|vmss|stack \S+) delete( |$)/,
+    destroys: "a resource group, cluster, machine or stack",
+  },
+  {
+    programs: "az",
+    operands: /^storage ((account|container|fs) delete|blob delete-batch)( |$)/,
+    destroys: "stored files",
+  },
+  { programs: "az", operands: /^(redis|cosmosdb) delete( |$)/, destroys: "a database" },
+  {
+    programs: "az",
+    operands: /^(sql|mysql|postgres|mariadb|cosmosdb) (\S+ )?(db|database|mi|(flexible-)?server) delete( |$)/,
+    destroys: "a database",
   },
   { programs: "gh", operands: /^repo delete( |$)/, destroys: "a repository" },
   { programs: DOCKER, operands: /^volume (rm|remove|prune)( |$)/, destroys: "the data in Docker volumes" },
@@ -74,20 +89,22 @@ const teardowns = (): Teardown[] => [
     needs: ["-v", "--volumes"],
     destroys: "the data in Docker volumes",
   },
-  { programs: "redis-cli", operands: /^flush(all|db)( |$)/i, destroys: "every key" },
+  { programs: "redis-cli valkey-cli", operands: /^flush(all|db)( |$)/i, destroys: "every key" },
 ];
 
 /** What an infrastructure command would destroy for good, if anything. Dry runs destroy nothing. */
 export function destroyedBy(command: Command): string | undefined {
   const options = optionsOf(command);
   const isDryRun = options.has("--dry-run", "--dryrun", "--preview-only", "--generate-cli-skeleton");
-  if (isDryRun && !listed("none false", options.value("--dry-run")?.text ?? "")) return undefined;
+  if (isDryRun && options.value("--dry-run")?.text !== "none") return undefined;
 
-  const operands = textsOf(options.operands).join(" ");
+  const given = textsOf(options.operands).join(" ");
+  // With no operands, a Redis client reads its commands from standard input.
+  const requests = given === "" && command.input ? command.input.text.split("\n") : [given];
   const row = teardowns().find(
     (row) =>
       listed(row.programs, command.program) &&
-      row.operands.test(operands) &&
+      requests.some((request) => row.operands.test(request)) &&
       (!row.needs || options.has(...row.needs)),
   );
   return row?.destroys;

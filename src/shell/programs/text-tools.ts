@@ -4,6 +4,7 @@ import { type LookUp, listed, lookUp } from "../tables.ts";
 import { literalWord } from "../word.ts";
 import type { Accesses } from "./access.ts";
 import type { FileRule } from "./file-effects.ts";
+import { hidesInput } from "./summaries.ts";
 
 /** Programs whose first operand is a pattern or a program, which must not be taken for a file. */
 export const textToolRuleOf: LookUp<FileRule> = lookUp<FileRule>(() => ({
@@ -32,25 +33,8 @@ export const textToolRuleOf: LookUp<FileRule> = lookUp<FileRule>(() => ({
     const action = options.has("-q", "--brief") ? "list" : "read";
     files.add(action, options.operands, { recursive: options.has("-r", "--recursive") });
   },
-  openssl(command, files) {
-    const options = optionsOf(command);
-    files.add("read", options.values("-in"));
-  },
+  openssl: (command, files) => files.add("read", optionsOf(command).values("-in")),
 }));
-
-/** Whether a search prints only names, a count or nothing. */
-export function searchHidesContent(command: Command): boolean {
-  const options = optionsOf(command);
-  const long = [
-    "--quiet",
-    "--silent",
-    "--count",
-    "--count-matches",
-    "--files-with-matches",
-    "--files-without-match",
-  ];
-  return options.has("-q", "-c", "-l", "--files", ...long) || (command.program !== "rg" && options.has("-L"));
-}
 
 function search(command: Command, files: Accesses): void {
   const options = optionsOf(command);
@@ -63,7 +47,7 @@ function search(command: Command, files: Accesses): void {
 
   const globs = options.values("--include", "-g", "--glob", "--iglob").map((word) => word.text);
   const only = globs.filter((glob) => !glob.startsWith("!"));
-  files.add(searchHidesContent(command) ? "list" : "read", paths, { recursive, only });
+  files.add(hidesInput(command) ? "list" : "read", paths, { recursive, only });
   files.add("list", options.values("-f", "--file"));
 }
 
@@ -72,7 +56,9 @@ function sed(command: Command, files: Accesses): void {
   const args = command.args.filter((arg, index) => arg.text !== "" || command.args[index - 1]?.text !== "-i");
   const options = optionsOf({ program: "sed", args });
   const inPlace = options.has("-i", "-I", "--in-place");
-  files.add(inPlace ? "write" : "read", afterProgram(options, "-e", "-f", "--expression", "--file"));
+  const inputs = afterProgram(options, "-e", "-f", "--expression", "--file");
+  files.add(inPlace ? "write" : "read", inputs);
+  files.add("list", options.values("-f", "--file"));
 }
 
 function awk(command: Command, files: Accesses): void {
@@ -81,6 +67,7 @@ function awk(command: Command, files: Accesses): void {
     (word) => !/^\w+=/.test(word.text),
   );
   files.add(options.value("-i", "--include")?.text === "inplace" ? "write" : "read", inputs);
+  files.add("list", options.values("-f", "--file"));
 }
 
 function jq({ args }: Command, files: Accesses): void {
@@ -92,7 +79,9 @@ function jq({ args }: Command, files: Accesses): void {
     if (listed("--arg --argjson --rawfile --slurpfile", word.text)) index += 2;
     else rest.push(word);
   }
-  files.add("read", afterProgram(optionsOf({ program: "jq", args: rest }), "-f", "--from-file"));
+  const options = optionsOf({ program: "jq", args: rest });
+  files.add("read", afterProgram(options, "-f", "--from-file"));
+  files.add("list", options.values("-f", "--from-file"));
 }
 
 function yq(command: Command, files: Accesses): void {

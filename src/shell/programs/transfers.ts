@@ -1,9 +1,9 @@
-import { basename } from "node:path";
 import type { Command, Word } from "../command.ts";
 import { optionsOf } from "../options.ts";
-import { type LookUp, listed, lookUp } from "../tables.ts";
+import { type LookUp, lookUp } from "../tables.ts";
 import { literalWord, wordAfter } from "../word.ts";
 import { type Accesses, pathOf } from "./access.ts";
+import { copy, copyAfterSubcommand } from "./copies.ts";
 import type { FileRule } from "./file-effects.ts";
 
 /** Programs that copy, move, pack, upload or download files. */
@@ -15,7 +15,13 @@ export const transferRuleOf: LookUp<FileRule> = lookUp<FileRule>(() => ({
   rsync: copy,
   scp: copy,
   docker: copyAfterSubcommand,
-  kubectl: copyAfterSubcommand,
+  kubectl(command, files) {
+    copyAfterSubcommand(command, files);
+    const contents = optionsOf(command)
+      .values("--from-file")
+      .map((word) => after(word, /^([\w.-]+=)?/));
+    files.add("read", contents, { recursive: true });
+  },
   aws: copyAfterSubcommand,
   gsutil: copyAfterSubcommand,
   gcloud: copyAfterSubcommand,
@@ -28,18 +34,20 @@ export const transferRuleOf: LookUp<FileRule> = lookUp<FileRule>(() => ({
     files.add("write", [archive]);
     files.add("read", members, { recursive: options.has("-r") });
   },
+  unzip: (command, files) => files.add("write", optionsOf(command).values("-d")),
+  "7z"(command, files) {
+    const [verb, archive, ...members] = optionsOf(command).operands;
+    if (verb?.text !== "a") return;
+    files.add("write", [archive]);
+    files.add("read", members, { recursive: true });
+  },
   gzip: compress,
   xz: compress,
   bzip2: compress,
   curl(command, files) {
     const options = optionsOf(command);
     const bodies = options.values(
-      "-d",
-      "--data",
-      "--data-binary",
-      "--data-ascii",
-      "--data-urlencode",
-      "--json",
+      ..."-d --data --data-binary --data-ascii --data-urlencode --json".split(" "),
     );
     const fields = options.values("-F", "--form");
     const uploads = [
@@ -63,52 +71,6 @@ export const transferRuleOf: LookUp<FileRule> = lookUp<FileRule>(() => ({
   },
 }));
 
-function copy(command: Command, files: Accesses): void {
-  const { program } = command;
-  const options = optionsOf(command);
-  if (program === "install" && options.has("-d", "--directory")) return;
-  const folder = listed("rsync scp", program) ? undefined : options.value("-t", "--target-directory");
-  const sources = folder ? options.operands : options.operands.slice(0, -1);
-  const target = folder ? withSuffix(folder, "/") : options.operands.at(-1);
-  const recursive = program === "mv" || options.has("-r", "-R", "-a", "--recursive", "--archive");
-  const local = (words: Word[]) => (listed("rsync scp", program) ? words.filter(isLocal) : words);
-
-  if (program !== "ln") files.add("read", local(sources), { recursive });
-  if (program === "mv") files.add("delete", sources);
-  if (target && local([target]).length > 0)
-    addDestinations(files, sources, target, recursive, program === "rsync");
-}
-
-function addDestinations(
-  files: Accesses,
-  sources: Word[],
-  target: Word,
-  recursive: boolean,
-  isRsync: boolean,
-): void {
-  const isFolder = sources.length > 1 || target.text.endsWith("/") || listed(". ..", basename(target.text));
-  // Without the disk we cannot tell whether the target is a folder, so both readings count.
-  if (!isFolder && sources.length > 0) files.add("write", [target]);
-  for (const source of sources) {
-    const givesContents = source.text.endsWith("/.") || (isRsync && source.text.endsWith("/"));
-    const name = givesContents ? "." : basename(source.text);
-    if (!source.found)
-      files.add("write", [{ ...withSuffix(target, `/${name}`), glob: source.glob }], { recursive });
-  }
-}
-
-/** `docker cp`, `aws s3 cp` and their kin. */
-function copyAfterSubcommand(command: Command, files: Accesses): void {
-  const options = optionsOf(command);
-  const verb = options.operands
-    .slice(0, 3)
-    .findIndex((word) => listed("cp mv sync rsync copy scp", word.text));
-  if (verb < 0) return;
-  const [source, target] = options.operands.slice(verb + 1);
-  if (source && isLocal(source)) files.add("read", [source], { recursive: true });
-  if (target && isLocal(target)) files.add("write", [target]);
-}
-
 function tar(command: Command, files: Accesses): void {
   const [first, ...rest] = command.args;
   // The oldest style gives the options without their dash: `tar czf`.
@@ -118,6 +80,7 @@ function tar(command: Command, files: Accesses): void {
   const packs = options.has("-c", "-r", "-u", "--create", "--append", "--update");
   files.add(packs ? "write" : "read", [archive]);
   const folder = options.value("-C", "--directory");
+  if (options.has("-x", "--extract")) files.add("write", [folder]);
   if (folder) files.cwd = pathOf(folder, files.cwd);
   if (packs) files.add("read", options.operands, { recursive: true });
 }
@@ -128,19 +91,7 @@ function compress(command: Command, files: Accesses): void {
   if (!options.has("-c", "-k", "-l", "-t", "--stdout", "--keep")) files.add("delete", options.operands);
 }
 
-function isLocal({ text }: Word): boolean {
-  return !/^[^/]+:/.test(text);
-}
-
-function withSuffix(word: Word, suffix: string): Word {
-  return {
-    ...word,
-    text: word.text + suffix,
-    value: word.value === undefined ? undefined : word.value + suffix,
-  };
-}
-
-/** The file named after `prefix` in a curl value, without a trailing `;type=…`. */
+/** The file named after `prefix` in an option's value, without a trailing `;type=…`. */
 function after(word: Word, prefix: RegExp): Word | undefined {
   const length = prefix.exec(word.text)?.[0].length;
   if (length === undefined) return undefined;

@@ -7,13 +7,16 @@ const HEAD = "-n -c --lines --bytes";
 const COPY = "-t -S --target-directory --suffix";
 const TERRAFORM = "-chdir -var -var-file -target -out -state --terragrunt-working-dir --working-dir";
 const KUBECTL = `-n -s -v -l -o -f -c -k --namespace --context --cluster --kubeconfig --user --server --token --as \
---as-group --request-timeout --selector --field-selector --output --filename --container --timeout --grace-period`;
+--as-group --request-timeout --selector --field-selector --output --filename --container --timeout --grace-period \
+--from-file`;
 const NPM =
-  "-w -C --workspace --prefix --registry --tag --access --otp --location --loglevel --userconfig --cache";
+  "-w -C --workspace --prefix --registry --tag --access --otp --location --loglevel --userconfig --cache --scope";
 const PIP = `-r -c -e -t -i -f --requirement --constraint --editable --target --index-url --extra-index-url \
 --find-links --prefix --root --python --proxy --cache-dir`;
 const DOCKER = "-H -c -l --host --context --config --log-level --filter";
-const COMPOSE = `${DOCKER} -f -p --file --project-name --project-directory --env-file --profile`;
+const COMPOSE = `${DOCKER} -f -p --file --project-name --project-directory --env-file --profile --ansi --progress`;
+const REDIS = "-h -p -a -n -u -s -r -i --user --pass --cacert --cert --key";
+const CLICKHOUSE = "-q -h -u -d --query --host --port --user --password --database";
 const MYSQL = "-e -u -h -P -D -S --execute --user --host --port --database --socket";
 
 /** By program, the options that take a value, so that the value is mistaken for neither a flag nor an operand. */
@@ -71,6 +74,7 @@ export const valueOptionsOf: LookUp<string> = lookUp<string>(() => ({
   tar: "-f -C -T -X -I --file --directory --exclude --exclude-from --files-from --transform --strip-components",
   zip: "-P -b -n",
   unzip: "-d -P",
+  patch: "-p -i -d -o -F --input --directory --output",
   curl: `-d -F -T -o -H -X -u -A -b -c -e -E -K -m -w -x -D --data --data-binary --data-raw --data-ascii --json \
 --data-urlencode --form --form-string --upload-file --output --header --request --user --user-agent --cookie \
 --cert --key --cacert --config --max-time --write-out --proxy --proto --retry --netrc-file`,
@@ -89,12 +93,14 @@ export const valueOptionsOf: LookUp<string> = lookUp<string>(() => ({
     "--project --account --configuration --format --region --zone --verbosity --impersonate-service-account",
   gsutil: "-o -h -u -i",
   az: "-o -g -n --subscription --output --query --resource-group --name",
-  gh: `-R -X -f -F -H -q -t -b -B --repo --method --field --raw-field --header --jq --template --input --hostname \
---title --body --body-file --base --notes --json --env-file`,
+  gh: `-R -X -f -F -H -q -t -b -B -e -p --repo --method --field --raw-field --header --jq --template --input --hostname \
+--title --body --body-file --base --notes --json --env --env-file --cache --preview`,
   docker: DOCKER,
   podman: DOCKER,
   "docker-compose": COMPOSE,
-  "redis-cli": "-h -p -a -n -u -s -r -i --user --pass --cacert --cert --key",
+  "podman-compose": COMPOSE,
+  "redis-cli": REDIS,
+  "valkey-cli": REDIS,
   // Databases
   psql: "-c -d -f -h -p -U -v -o -F -P --command --dbname --file --host --port --username --set",
   pgcli: "-d -h -p -U",
@@ -102,11 +108,15 @@ export const valueOptionsOf: LookUp<string> = lookUp<string>(() => ({
   mariadb: MYSQL,
   sqlite3: "-cmd -init -separator -nullvalue",
   duckdb: "-c -s -cmd -init -separator",
-  "clickhouse-client": "-q -h -u -d --query --host --port --user --password --database",
+  "clickhouse-client": CLICKHOUSE,
+  clickhouse: CLICKHOUSE,
+  php: "-d -c",
+  prisma: "--schema --config",
+  supabase: "--workdir --profile",
   // Packages
   npm: NPM,
-  pnpm: "-F -C --filter --dir --registry --tag --access --otp --reporter",
-  yarn: "--cwd --registry --tag --access --new-version --from --include --exclude",
+  pnpm: "-F -C --filter --filter-prod --dir --registry --tag --access --otp --reporter",
+  yarn: "-j --jobs --cwd --registry --tag --access --new-version --from --include --exclude",
   bun: "-F --cwd --filter --registry --tag --access",
   cargo: "-p -Z -C --package --manifest-path --config --registry --root --path --git --version --features",
   pip: PIP,

@@ -49,6 +49,9 @@ const wrapperNamed = lookUp<Wrapper>(() => ({
   unbuffer: {},
   caffeinate: { values: "-t -w" },
   busybox: {},
+  strace: { values: "-e -o -p -s -u -E -P" },
+  "xvfb-run": { values: "-e -f -n -s -w --server-args --server-num" },
+  corepack: {},
   flock: { values: "-w -E -c --timeout --command", skip: 1, script: ["-c", "--command"] },
   watch: { values: "-n --interval", joins: true },
   sudo: {
@@ -80,12 +83,13 @@ const wrapperNamed = lookUp<Wrapper>(() => ({
   "pipx run": { values: "--spec --python" },
   "conda run": { values: "-n -p --name --prefix --cwd", chdir: ["--cwd"] },
   "bundle exec": {},
+  "aws-vault exec": { values: "-d --duration --region", skip: 1 },
   "direnv exec": { skip: 1 },
   "git bisect run": {},
   "git submodule foreach": { joins: true },
 }));
 
-const HAS_RUNNER_SUBCOMMAND = "npm pnpm yarn bun uv poetry pipenv pdm pipx conda bundle direnv git";
+const HAS_RUNNER_SUBCOMMAND = "npm pnpm yarn bun uv poetry pipenv pdm pipx conda bundle direnv aws-vault git";
 /** `yarn x` runs a package script or an installed tool. These names are known to be tools. */
 const INSTALLED_TOOLS = "failproofai rimraf prisma supabase cdk";
 
@@ -109,8 +113,9 @@ export function unwrap({ program, args }: Pick<Command, "program" | "args">): Wr
   if (bySubcommand) return readWrapper(bySubcommand, operands.slice(1));
   const byTwoWords = wrapperNamed(`${program} ${first} ${second}`);
   if (byTwoWords) return readWrapper(byTwoWords, operands.slice(2));
-  const runsTool = listed("pnpm yarn bun", program) && listed(INSTALLED_TOOLS, first);
-  return runsTool ? { argv: operands, script: [], assignments: [] } : undefined;
+  const argv = operands.slice(first === "run" ? 1 : 0);
+  const runsTool = listed("pnpm yarn bun", program) && listed(INSTALLED_TOOLS, argv[0]?.text ?? "");
+  return runsTool ? { argv, script: [], assignments: [] } : undefined;
 }
 
 function readWrapper(wrapper: Wrapper, args: readonly Word[]): Wrapped | undefined {

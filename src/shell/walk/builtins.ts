@@ -2,13 +2,14 @@ import type { Command } from "../command.ts";
 import { Options } from "../options.ts";
 import { pathOf } from "../programs/access.ts";
 import { type Frame, nested } from "./frame.ts";
+import { namesCapturedFrom } from "./listings.ts";
 import { walkText } from "./statements.ts";
 
 /** Follows a command that changes the shell's own state. Returns false for any other. */
-export function applyBuiltin({ program, args }: Command, frame: Frame): boolean {
+export function applyBuiltin({ program, args, pipedFrom }: Command, frame: Frame): boolean {
   const { scope, analysis } = frame;
   const operands = (values?: string) => new Options(args, { values, leading: true }).operands;
-  const marked = () => operands().map((word) => analysis.marks.of(word));
+  const marked = () => analysis.marks.ofAll(operands());
 
   switch (program) {
     case "pushd":
@@ -24,7 +25,14 @@ export function applyBuiltin({ program, args }: Command, frame: Frame): boolean 
     case "export":
       for (const { text } of operands()) if (!text.includes("=")) scope.set(text, scope.get(text), true);
       return true;
-    case "read":
+    case "read": {
+      const found = namesCapturedFrom(pipedFrom.at(-1));
+      for (const { text } of operands("-d -n -N -p -t -u")) {
+        const line = analysis.marks.add({ text: `$${text}`, variables: [text], sources: pipedFrom, found });
+        scope.set(text, [line]);
+      }
+      return true;
+    }
     case "unset":
     case "mapfile":
     case "readarray":

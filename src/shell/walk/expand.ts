@@ -87,14 +87,13 @@ function braceChoices(text: Marked, timesUsed: number, frame: Frame): Marked[] {
 /** Expands an unquoted `~` at the start of a word, or after the `=` of one such as `of=~/x`. */
 function withTilde(value: Marked, typed: string, frame: Frame): Marked {
   if (!typed.includes("~") || !/^(\{.*)?~|^\w+=~/.test(typed)) return value;
-  return value.replace(/^(\w+=)?~([\w+-]*)(?=\/|$)/, (_, key = "", user) => {
-    const name = { "": "HOME", "+": "PWD", "-": "OLDPWD" }[user as string];
-    const typedTilde = `~${user}`;
-    return (
-      key +
-      (typeof name === "string"
-        ? expandVariable(name, typedTilde, frame)
-        : frame.analysis.marks.add({ text: typedTilde }))
-    );
-  });
+  return value.replace(
+    /^(\w+=)?~([\w+-]*)(?=\/|$)/,
+    (_, key = "", user) => key + tildeValue(`~${user}`, frame),
+  );
+}
+
+function tildeValue(tilde: string, frame: Frame): Marked {
+  const name = { "~": "HOME", "~+": "PWD", "~-": "OLDPWD" }[tilde];
+  return name ? expandVariable(name, tilde, frame) : frame.analysis.marks.add({ text: tilde });
 }

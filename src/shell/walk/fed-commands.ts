@@ -1,15 +1,12 @@
-import type { Command, FindSelection, Word } from "../command.ts";
+import type { Command, Word } from "../command.ts";
 import { Options } from "../options.ts";
-import { pathOf } from "../programs/access.ts";
 import { readFind } from "../programs/find.ts";
-import { listed } from "../tables.ts";
 import type { Frame } from "./frame.ts";
 import { invoke } from "./invoke.ts";
+import { namesPrintedBy, selectionOf } from "./listings.ts";
 import type { Marked } from "./marks.ts";
 
 const XARGS_VALUES = "-I -J -n -P -L -s -d -E -a --max-args --max-procs --max-lines --delimiter --arg-file";
-/** These pass some lines on and change none, so what comes out was still found by the `find` before them. */
-const LINE_SELECTORS = "grep egrep head tail sort uniq tee";
 
 /** `find -exec`: the command gets the files found in place of `{}`. */
 export function launchFind(command: Command, frame: Frame): boolean {
@@ -27,35 +24,16 @@ export function launchXargs(command: Command, frame: Frame): boolean {
   const { marks } = frame.analysis;
   const placeholder =
     options.value("-I", "-J", "--replace")?.text || (options.has("-i", "--replace") && "{}");
-  const find = feedingFind(command);
   const fed = marks.add({
     text: placeholder || "…",
     sources: command.pipedFrom,
-    found: find && selectionOf(find),
+    found: namesPrintedBy(command.pipedFrom.at(-1)),
   });
   const argv = placeholder
     ? filledIn(options.operands, placeholder, fed, frame)
     : [...options.operands, marks.toWord(fed)];
   invoke(argv, detached(frame));
   return true;
-}
-
-function feedingFind({ pipedFrom }: Command): Command | undefined {
-  let feeder = pipedFrom.at(-1);
-  while (
-    feeder &&
-    listed(LINE_SELECTORS, feeder.program) &&
-    feeder.files.every((file) => file.action === "write")
-  ) {
-    feeder = feeder.pipedFrom.at(-1);
-  }
-  return feeder?.program === "find" ? feeder : undefined;
-}
-
-/** With absolute folders, because the command that gets the files may run somewhere else. */
-function selectionOf(find: Command): FindSelection {
-  const { folders, only } = readFind(find.args);
-  return { folders: folders.map((folder) => ({ ...folder, value: pathOf(folder, find.cwd) })), only };
 }
 
 function filledIn(words: readonly Word[], placeholder: string, filling: Marked, frame: Frame): Word[] {

@@ -1,5 +1,5 @@
 import type { Command, FileAccess, Word } from "../command.ts";
-import { fileEffectsOf } from "../programs/file-effects.ts";
+import { filesTouchedBy } from "../programs/file-effects.ts";
 import { isHelpOnly } from "../programs/help.ts";
 import { listed } from "../tables.ts";
 import { applyBuiltin } from "./builtins.ts";
@@ -49,12 +49,7 @@ export function invoke(
   frame.stage.push(command);
 
   const defined = scope.functions.get(name?.text ?? "");
-  if (defined)
-    callFunction(
-      defined,
-      args.map((arg) => analysis.marks.of(arg)),
-      frame,
-    );
+  if (defined) callFunction(defined, analysis.marks.ofAll(args), frame);
   if (applyBuiltin(command, frame)) return;
 
   const inner = () =>
@@ -62,7 +57,7 @@ export function invoke(
   // In `sudo make --help` the question is for make, and sudo still runs.
   const startsAnother = launch(command, inner);
   command.helpOnly = !startsAnother && isHelpOnly(command);
-  if (!command.helpOnly) command.files = [...command.files, ...fileEffectsOf(command)];
+  if (!command.helpOnly) command.files = filesTouchedBy(command);
 }
 
 function programOf({ value, text, sources }: Word): string {

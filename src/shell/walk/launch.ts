@@ -36,7 +36,7 @@ function launchWrapped(
   // `command cd x` still moves this shell.
   const scope = listed("command builtin time", command.program) ? frame.scope : frame.scope.spawn();
   if (chdir) scope.cwd = pathOf(chdir, scope.cwd);
-  for (const assignment of assignments.map((word) => marks.of(word))) {
+  for (const assignment of marks.ofAll(assignments)) {
     const equals = assignment.indexOf("=");
     scope.set(assignment.slice(0, equals), [assignment.slice(equals + 1)], true);
   }
@@ -59,7 +59,7 @@ function launchInterpreter(command: Command, source: ProgramSource, outer: Frame
     if (source.argv.length > 0) invoke(source.argv, frame);
     return true;
   }
-  if (!isSourced) frame.scope.positional = source.args.map((arg) => marks.of(arg));
+  if (!isSourced) frame.scope.positional = marks.ofAll(source.args);
 
   if (source.from === "stdin") {
     runStdin(command, source.language, frame);
@@ -91,15 +91,12 @@ function runCode(command: Command, code: Marked, language: Language, frame: Fram
   const { marks } = frame.analysis;
   const files = new Accesses(command.cwd);
   const child = { ...frame, input: undefined, pipedFrom: [] };
+  const toWord = (text: Marked) => marks.toWord(text);
   frame.analysis.spend(code.length);
   for (const effect of inlineEffects(code, language, (text) => marks.add({ text }))) {
     if ("script" in effect) walkText(effect.script, { ...child, scope: frame.scope.spawn() });
-    else if ("argv" in effect)
-      invoke(
-        effect.argv.map((text) => marks.toWord(text)),
-        child,
-      );
-    else files.add("delete", [marks.toWord(effect.deletes)], { recursive: true });
+    else if ("argv" in effect) invoke(effect.argv.map(toWord), child);
+    else files.add("delete", [toWord(effect.deletes)], { recursive: true });
   }
   command.files = [...command.files, ...files.all];
 }
@@ -118,5 +115,5 @@ function launchRemote(command: Command, run: { argv: Word[] } | { script: Word[]
 }
 
 function joined(words: readonly Word[], frame: Frame): Marked {
-  return words.map((word) => frame.analysis.marks.of(word)).join(" ");
+  return frame.analysis.marks.ofAll(words).join(" ");
 }

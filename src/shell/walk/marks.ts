@@ -68,8 +68,11 @@ export class Marks {
 
   /** The marked text that a word came from. */
   of(word: Word): Marked {
-    const origin = this.#origins.get(word) ?? word.value;
-    return origin ?? word.text;
+    return this.#origins.get(word) ?? word.value ?? word.text;
+  }
+
+  ofAll(words: readonly Word[]): Marked[] {
+    return words.map((word) => this.of(word));
   }
 
   /** The commands whose output is the whole of this word, and not merely a part of it. */

@@ -16,7 +16,7 @@ function textPrinted({ program, args, input }: Command, marks: Marks): Marked | 
   if (program === "tee" || (program === "cat" && args.length === 0)) return input && marks.of(input);
   if (program !== "echo" && program !== "printf") return undefined;
 
-  const words = args.map((arg) => marks.of(arg));
+  const words = marks.ofAll(args);
   const start = words.findIndex((word) => !listed("-n -e -E -ne -en --", word));
   const [first = "", ...rest] = start < 0 ? [] : words.slice(start);
   const text = program === "echo" ? `${[first, ...rest].join(" ")}\n` : formatted(first, rest);
@@ -29,12 +29,9 @@ const MAX_FORMAT_ROUNDS = 100;
 function formatted(format: string, values: string[]): string {
   let text = "";
   let used = 0;
-  for (
-    let round = 0;
-    round === 0 || (used > 0 && used < values.length && round < MAX_FORMAT_ROUNDS);
-    round++
-  ) {
+  for (let round = 0; round < MAX_FORMAT_ROUNDS; round++) {
     text += format.replace(/%[-\d.]{0,9}[sbdq]/g, () => values[used++] ?? "");
+    if (used === 0 || used >= values.length) break;
   }
   return text;
 }

@@ -1,11 +1,10 @@
-import type { Assignment, Command as CommandNode, Redirected, Redirection } from "unbash";
-import type { FileAccess, Word } from "../command.ts";
-import { Accesses } from "../programs/access.ts";
-import { listed } from "../tables.ts";
-import { expandHeredoc, expandUnsplit, expandWord } from "./expand.ts";
+import type { Assignment, Command as CommandNode, Redirected } from "unbash";
+import type { Word } from "../command.ts";
+import { expandUnsplit, expandWord } from "./expand.ts";
 import type { Frame } from "./frame.ts";
 import { invoke } from "./invoke.ts";
 import type { Marked } from "./marks.ts";
+import { redirect } from "./redirections.ts";
 import type { Scope } from "./scope.ts";
 import { walk } from "./statements.ts";
 import { walkSubstitutionsIn } from "./substitutions.ts";
@@ -52,7 +51,7 @@ function assign(
   const { marks } = frame.analysis;
   const isArray = value.type === "ArrayValue";
   const items = isArray
-    ? value.elements.flatMap((element) => expandWord(element, frame)).map((word) => marks.of(word))
+    ? marks.ofAll(value.elements.flatMap((element) => expandWord(element, frame)))
     : [expandUnsplit(value, { ...frame, scope })];
 
   const before = append ? scope.get(name) : [];
@@ -61,44 +60,4 @@ function assign(
   else scope.set(name, isArray ? [...before, ...items] : [before.join("") + items.join("")], isExported);
   frame.analysis.spend(before?.length ?? 0);
   return items;
-}
-
-function redirect(
-  redirects: readonly Redirection[],
-  frame: Frame,
-): { files: FileAccess[]; redirected: Frame } {
-  if (redirects.length === 0) return { files: [], redirected: frame };
-  const { marks } = frame.analysis;
-  const files = new Accesses(frame.scope.cwd);
-  const redirected = { ...frame };
-
-  for (const redirection of redirects) {
-    if (redirection.type === "HereDoc") {
-      redirected.input = marks.toWord(expandHeredoc(redirection, frame));
-      redirected.pipedFrom = [];
-    } else if (redirection.type === "HereString") {
-      redirected.input = redirection.target && marks.toWord(expandUnsplit(redirection.target, frame));
-      redirected.pipedFrom = [];
-    } else if (redirection.target) {
-      const { operator, descriptor } = redirection;
-      const targets = expandWord(redirection.target, frame);
-      const [target] = targets;
-      const isStdout = !descriptor || (descriptor.type === "FileDescriptor" && descriptor.value === 1);
-      const isCopy =
-        operator.endsWith("&") && (target?.text === "-" || Number.isInteger(Number(target?.text)));
-      const isProcess = target?.text.startsWith(">(") === true;
-
-      if (operator === "<") {
-        files.add("read", targets);
-        redirected.input = undefined;
-        redirected.pipedFrom = target?.text.startsWith("<(") ? target.sources : [];
-      } else if (isCopy || isProcess || listed("/dev/stdout /dev/stderr /dev/tty", target?.text ?? "")) {
-        if (isStdout && target?.text !== "/dev/stdout") redirected.output = "shown";
-      } else {
-        if (target?.text !== "/dev/null") files.add("write", targets);
-        if (isStdout) redirected.output = "file";
-      }
-    }
-  }
-  return { files: files.all, redirected };
 }

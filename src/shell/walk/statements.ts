@@ -137,7 +137,7 @@ function walkBranches(bodies: readonly (CompoundList | undefined)[], frame: Fram
 function walkLoop({ name, wordlist, body }: For | Select, frame: Frame): void {
   const { analysis, scope } = frame;
   const words = wordlist?.flatMap((word) => expandWord(word, frame));
-  const items = words?.map((word) => analysis.marks.of(word)) ?? scope.positional ?? [];
+  const items = words ? analysis.marks.ofAll(words) : (scope.positional ?? []);
   const cost = (items.length - 1) * (body.end - body.pos);
   const isFollowed = items.length > 0 && cost <= analysis.loopAllowance;
   if (isFollowed) analysis.loopAllowance -= cost;

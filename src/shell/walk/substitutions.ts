@@ -6,6 +6,7 @@ import { isWithin } from "../paths.ts";
 import { pathOf } from "../programs/access.ts";
 import { textsOf } from "../word.ts";
 import { type Frame, nested } from "./frame.ts";
+import { namesCapturedFrom } from "./listings.ts";
 import type { Marked } from "./marks.ts";
 import { walkScript } from "./statements.ts";
 
@@ -35,8 +36,10 @@ export function substitute(part: Substitution, frame: Frame): Marked {
     frame.analysis.spend(part.text.length);
     walkScript(part.script, inner);
   }
-  const known = part.operator === undefined ? knownOutput(stage, frame) : undefined;
-  return known ?? frame.analysis.marks.add({ text: part.text, sources: stage });
+  const { marks } = frame.analysis;
+  const unknown = { text: part.text, sources: stage };
+  if (part.operator) return marks.add(unknown);
+  return knownOutput(stage, frame) ?? marks.add({ ...unknown, found: namesCapturedFrom(stage.at(-1)) });
 }
 
 /** Walks the substitutions anywhere below a node whose own value does not matter. */

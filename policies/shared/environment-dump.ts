@@ -1,0 +1,62 @@
+import type { Command } from "../../src/shell/command.ts";
+import { optionsOf } from "../../src/shell/options.ts";
+import { hidesInput } from "../../src/shell/programs/summaries.ts";
+import { unwrap } from "../../src/shell/programs/wrappers.ts";
+import { listed } from "../../src/shell/tables.ts";
+
+/** Whether a command puts out the whole environment, and no later stage cuts that down to names or a count. */
+export function showsEnvironment(command: Command): boolean {
+  if (command.helpOnly || !dumpsEnvironment(command)) return false;
+  for (let stage = command.pipedTo; stage.length > 0; stage = stage[0]?.pipedTo ?? []) {
+    if (stage.some((filter) => hidesInput(filter) || dropsValues(filter))) return false;
+  }
+  return true;
+}
+
+function dumpsEnvironment(command: Command): boolean {
+  const { program, args, files } = command;
+  if (program === "set") return args.length === 0;
+  if (program === "env") {
+    const wrapped = unwrap(command);
+    return wrapped?.argv.length === 0 && wrapped.script.length === 0 && !optionsOf(command).has("-i");
+  }
+  if (listed("printenv export declare typeset", program)) {
+    const options = optionsOf(command);
+    // These list functions, arrays, integers or constants, which the environment does not hold.
+    return options.operands.length === 0 && !options.has("-f", "-F", "-a", "-A", "-i", "-r");
+  }
+  if (listed("get-childitem gci dir ls", program))
+    return args.some(({ text }) => text.includes(":") && /^env:\/?(.*\*.*)?$/i.test(text));
+  return files.some(({ action, path, text }) => action === "read" && isProcessEnvironment(path ?? text));
+}
+
+function isProcessEnvironment(path: string): boolean {
+  return path.startsWith("/proc/") && path.endsWith("/environ");
+}
+
+function dropsValues(command: Command): boolean {
+  const options = optionsOf(command);
+  const script = (options.value("-e") ?? options.operands[0])?.text ?? "";
+  switch (command.program) {
+    case "cut":
+      return (
+        options.value("-d", "--delimiter")?.text === "=" && options.value("-f", "--fields")?.text === "1"
+      );
+    case "awk":
+      return options.value("-F")?.text === "=" && awkPrintsOnlyNames(script);
+    case "sed":
+      return /^s(.)=\.[*+]\$?\1[^&\\]*\1[gp]*$/.test(script);
+    case "grep":
+      return options.has("-o", "--only-matching") && /^\^(\[\^=\]|[^.^])*$/.test(script);
+    case "select-object":
+      return command.args.at(-1)?.text.toLowerCase() === "name";
+    default:
+      return false;
+  }
+}
+
+/** Whether an awk program prints the first field, and of the others at most a length. */
+function awkPrintsOnlyNames(script: string): boolean {
+  const actions = script.slice(script.indexOf("{")).replace(/length\(\$\d\)/g, "");
+  return /\bprintf?\b[^$]{0,80}\$1\b/.test(actions) && !/\$(?!1\b)|\bprint\s*[;}]/.test(actions);
+}

@@ -1,0 +1,64 @@
+import type { Language } from "./interpreters.ts";
+
+export type InlineLanguage = Exclude<Language, "shell">;
+
+/** Reads string literals, and the arguments of a call, from a given position in a program's text. */
+export class CodeReader {
+  position = 0;
+
+  constructor(
+    private readonly code: string,
+    private readonly language: InlineLanguage,
+    /** Makes what stands in for a part that is only known when the program runs. */
+    private readonly unknown: (text: string) => string,
+  ) {}
+
+  /** The literals that open a call's arguments, those in a list included. */
+  arguments(): string[] {
+    const literals: string[] = [];
+    this.skip(/\s*\(?\s*(?:(?:args|path|cmd|command)\s*=\s*)?/y);
+    for (;;) {
+      const opensList = this.skip(/[[(]\s*/y);
+      const literal = this.string();
+      if (literal === undefined) {
+        const isInList = literals.length > 1 && !opensList && this.skip(/[\w.]+\s*[,\]]/y);
+        return isInList ? [...literals, this.unknown("…")] : literals;
+      }
+      literals.push(this.skip(/\s*[+%.]/y) ? literal + this.unknown("…") : literal);
+      if (!this.skip(/\s*,\s*/y)) return literals;
+    }
+  }
+
+  string(): string | undefined {
+    const opening = this.skip(this.language === "python" ? /[rfb]{0,2}("""|'''|"|')/y : /["'`]/y);
+    if (!opening) return undefined;
+    const quote = opening.replace(/^\w+/, "");
+    const start = this.position;
+    while (this.position < this.code.length && !this.code.startsWith(quote, this.position)) {
+      // A quote that its line does not close is an apostrophe in a comment or a regex.
+      if (this.code[this.position] === "\n" && quote !== "`" && quote.length === 1) return undefined;
+      this.position += this.code[this.position] === "\\" ? 2 : 1;
+    }
+    const body = this.code.slice(start, this.position);
+    this.position += quote.length;
+    const unescaped = body.replace(/\\([\\"'`n])/g, (_, char) => (char === "n" ? "\n" : char));
+    const interpolates = this.language === "python" ? opening.includes("f") : quote !== "'";
+    return interpolates ? unescaped.replace(this.interpolation(), this.unknown) : unescaped;
+  }
+
+  /** Whether the rest of a JavaScript call's arguments ask for recursion. */
+  asksForRecursion(): boolean {
+    return this.skip(/[^)]{0,200}?\brecursive\b(?!["']?\s*:\s*false)/y) !== undefined;
+  }
+
+  private interpolation(): RegExp {
+    return this.language === "python" ? /\{[^{}]*\}/g : /[$#]\{[^{}]*\}/g;
+  }
+
+  private skip(pattern: RegExp): string | undefined {
+    pattern.lastIndex = this.position;
+    const text = pattern.exec(this.code)?.[0];
+    this.position += text?.length ?? 0;
+    return text;
+  }
+}
