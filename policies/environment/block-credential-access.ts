@@ -67,6 +67,7 @@ function exposesCredential(file: FileAccess, facts: Facts): boolean {
   if (path === undefined || !(recursive || mayBeLogin(path))) return false;
   const homes = [...new Set([facts.home, facts.realPath(facts.home)])];
   const targets = homes.flatMap((home) => CREDENTIALS.split(" ").map((name) => `${home}/${name}`));
+  if (homes.some((home) => path.startsWith(`${home}/.cargo/credentials`))) return true;
   const isInDotFolder = homes.some((home) => path.startsWith(`${home}/.`));
 
   return [...targets, ...facts.guardFiles().logins].some((target) => {

@@ -1,6 +1,6 @@
 import { allow, deny } from "../../src/engine/decision.ts";
 import { definePolicy } from "../../src/engine/policy.ts";
-import { showsEnvironment } from "../shared/environment-dump.ts";
+import { findDump } from "../shared/environment-dump.ts";
 import { quote } from "../shared/quote.ts";
 import { findLeak } from "../shared/secret-output.ts";
 
@@ -13,7 +13,7 @@ export default definePolicy({
   match: { events: ["PreToolUse"], tools: ["Bash"] },
 
   fn({ commands }) {
-    const dump = commands.find(showsEnvironment);
+    const dump = findDump(commands);
     if (dump) {
       return deny(
         `${quote(dump)} prints the whole environment, secrets included. Name the variables that you need (\`printenv NAME\`), or list only names (\`env | cut -d= -f1\`).`,

@@ -4,13 +4,17 @@ import { hidesInput } from "../../src/shell/programs/summaries.ts";
 import { unwrap } from "../../src/shell/programs/wrappers.ts";
 import { listed } from "../../src/shell/tables.ts";
 
-/** Whether a command puts out the whole environment, and no later stage cuts that down to names or a count. */
-export function showsEnvironment(command: Command): boolean {
-  if (command.helpOnly || !dumpsEnvironment(command)) return false;
-  for (let stage = command.pipedTo; stage.length > 0; stage = stage[0]?.pipedTo ?? []) {
-    if (stage.some((filter) => hidesInput(filter) || dropsValues(filter))) return false;
+/** The first command that puts out the whole environment, unless a later stage cuts that down to names or a count. */
+export function findDump(commands: readonly Command[]): Command | undefined {
+  const dumps = commands.filter((command) => !command.helpOnly && dumpsEnvironment(command));
+  if (dumps.length === 0) return undefined;
+  // Commands come after all that feeds them, so one pass from the end is enough.
+  const harmless = new Set<Command>();
+  for (const command of commands.toReversed()) {
+    const isCutDown = hidesInput(command) || dropsValues(command) || harmless.has(command);
+    if (isCutDown) for (const feeder of command.pipedFrom) harmless.add(feeder);
   }
-  return true;
+  return dumps.find((dump) => dump.output !== "piped" || !harmless.has(dump));
 }
 
 function dumpsEnvironment(command: Command): boolean {

@@ -1,3 +1,4 @@
+import { listed } from "./tables.ts";
 import type { Command, FileAccess } from "./command.ts";
 
 /** The commands that run one of these programs for more than its help. */
@@ -13,9 +14,10 @@ export function commandTouching(commands: readonly Command[], file: FileAccess):
 export function withFeeders(commands: readonly Command[]): Command[] {
   const all = new Set(commands);
   for (const command of all) {
-    const prints = command.program === "echo" || command.program === "printf" || command.program === "cat";
-    const printed = prints ? [...command.args, ...(command.input ? [command.input] : [])] : [];
-    for (const feeder of [...command.pipedFrom, ...printed.flatMap((word) => word.sources)]) all.add(feeder);
+    const { program, args, input, pipedFrom } = command;
+    const printed = listed("echo printf cat", program) ? [...args, ...(input ? [input] : [])] : [];
+    const piped = listed("echo printf", program) ? [] : pipedFrom;
+    for (const feeder of [...piped, ...printed.flatMap((word) => word.sources)]) all.add(feeder);
   }
   return [...all];
 }

@@ -14,13 +14,14 @@ export function applyBuiltin({ program, args, pipedFrom }: Command, frame: Frame
   switch (program) {
     case "pushd":
     case "cd": {
-      if (program === "pushd") scope.folderStack.push(scope.cwd);
+      if (program === "pushd") scope.folderStack = { folder: scope.cwd, rest: scope.folderStack };
       const [target = analysis.marks.toWord(scope.get("HOME")?.[0] ?? "")] = operands();
       scope.changeFolder(target.value === "-" ? scope.previousCwd : pathOf(target, scope.cwd));
       return true;
     }
     case "popd":
-      scope.changeFolder(scope.folderStack.pop());
+      scope.changeFolder(scope.folderStack?.folder);
+      scope.folderStack = scope.folderStack?.rest;
       return true;
     case "export":
       for (const { text } of operands()) if (!text.includes("=")) scope.set(text, scope.get(text), true);

@@ -26,7 +26,8 @@ export function invoke(
   const { analysis, scope } = frame;
   const [name, ...args] = argv;
   analysis.countCommand();
-  analysis.spend(argv.length + frame.pipedFrom.length);
+  analysis.spend(argv.length);
+  analysis.spendOnItems(frame.pipedFrom.length);
 
   const command: Command = {
     program: name ? programOf(name) : "",

@@ -16,6 +16,9 @@ export const GLOB = "\uFDD2";
 export const BREAK = "\uFDD3";
 const anyMark = (): RegExp => /\uFDD0(\d+)\uFDD1/g;
 
+/** Every policy looks at each folder that a word stands for, and some ask the disk about it. */
+const FOLDER_WEIGHT = 8;
+
 export interface Part {
   /** As typed. Empty for a mark that only records where a known value may have come from. */
   text: string;
@@ -37,6 +40,8 @@ export class Marks {
   readonly #parts: Part[] = [];
   readonly #origins = new Map<Word, Marked>();
 
+  constructor(private readonly spend: (parts: number) => void) {}
+
   add(part: Part): Marked {
     return `${OPEN}${this.#parts.push({ ...part, text: this.plain(part.text) }) - 1}${CLOSE}`;
   }
@@ -52,6 +57,8 @@ export class Marks {
   toWord(marked: Marked): Word {
     if (!hasMarks(marked) && !marked.includes(GLOB)) return literalWord(marked);
     const parts = this.#partsIn(marked);
+    const found = parts[0]?.found;
+    this.spend(parts.length + (found?.folders.length ?? 0) * FOLDER_WEIGHT);
     const text = this.plain(marked);
     const word: Word = {
       value: parts.some((part) => part.text !== "") ? undefined : text,
@@ -60,7 +67,6 @@ export class Marks {
       variables: [...new Set(parts.flatMap((part) => part.variables ?? []))],
       sources: [...new Set(parts.flatMap((part) => part.sources ?? []))],
     };
-    const found = parts[0]?.found;
     if (found && marked.startsWith(OPEN) && !text.includes("..")) word.found = found;
     this.#origins.set(word, marked);
     return word;

@@ -13,10 +13,16 @@ interface Variable {
   isExported: boolean;
 }
 
+/** What `pushd` has put aside, last first. It is never changed in place, so subshells can share it. */
+interface FolderStack {
+  folder: string | undefined;
+  rest: FolderStack | undefined;
+}
+
 /** The state of one shell as its commands go by. */
 export class Scope {
   previousCwd: string | undefined;
-  folderStack: (string | undefined)[] = [];
+  folderStack: FolderStack | undefined;
   /** `$1` onwards; undefined when unknown. */
   positional: readonly Marked[] | undefined;
   /** After `exit` or `return`, what this branch changed never reaches the commands behind it. */
@@ -47,7 +53,7 @@ export class Scope {
   fork(): Scope {
     const child = new Scope(this.cwd, this.functions, this);
     child.previousCwd = this.previousCwd;
-    child.folderStack = [...this.folderStack];
+    child.folderStack = this.folderStack;
     child.positional = this.positional;
     return child;
   }
