@@ -22,6 +22,10 @@ Beside its own params, every policy takes \`mode\` and \`hint\`: see [configurat
 [policies-config.schema.json](policies-config.schema.json) describes the config file for editors.
 The sanitizers have [their own page](secrets.md), and so do the [stop gates](stop-gates.md).
 
+A shell call is judged by the commands that it would run, and never by its data, such as a commit message.
+Policies do not look inside script files or package scripts. Only the two SQL policies follow a command through \`ssh\`,
+\`docker\` or \`kubectl\`. PowerShell and Windows forms are matched on their words alone, and are untested on Windows.
+
 Each example below is also a test. It takes place in the project \`/home/dev/shop\`.`;
 
 /** The content of each generated file, by its name in this folder. */

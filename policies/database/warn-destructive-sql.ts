@@ -63,11 +63,12 @@ function hasOwnWhere(statement: string): boolean {
 
 function wipesDatabase(command: Command): boolean {
   if (command.helpOnly) return false;
-  const options = optionsOf(command);
+  const program = command.program.replace(/[\d.]{1,8}$/, "");
+  const options = optionsOf({ program, args: command.args });
   const operands = textsOf(options.operands);
   // `php artisan …` and `python manage.py …` name their tool second.
-  const isInterpreter = /^(php|python|ruby|sail)[\d.]*$/.test(command.program);
-  const [tool = "", ...rest] = isInterpreter ? operands : [command.program, ...operands];
+  const isInterpreter = listed("php python ruby sail", program);
+  const [tool = "", ...rest] = isInterpreter ? operands : [program, ...operands];
   const action = rest.slice(0, 2).join(" ");
   switch (basename(tool)) {
     case "dropdb":

@@ -5,8 +5,9 @@ import { definePolicy } from "../../src/engine/policy.ts";
 import type { Command, FileAccess } from "../../src/shell/command.ts";
 import { nameMatches, shellMatches } from "../../src/shell/globs.ts";
 import { optionsOf } from "../../src/shell/options.ts";
-import { commandTouching, running } from "../../src/shell/queries.ts";
+import { running } from "../../src/shell/queries.ts";
 import { listed } from "../../src/shell/tables.ts";
+import { textsOf } from "../../src/shell/word.ts";
 import { Places, readingsOf } from "../shared/places.ts";
 import { quoteAccess } from "../shared/quote.ts";
 
@@ -28,7 +29,10 @@ export default definePolicy({
       file.action !== "list" &&
       file.action !== "attributes" &&
       readingsOf(file, ctx).some((one) => isEnvFile(one, ctx));
-    const file = ctx.files.find((file) => touches(file) && !isHarmless(file, ctx));
+    const touched = ctx.files.filter(touches);
+    if (touched.length === 0) return allow();
+    const harmless = new Set([...virtualenvsReplaced(ctx.commands), ...copiesOfTemplates(ctx)]);
+    const file = touched.find((file) => !harmless.has(file) && !writesFixture(file, ctx));
     if (!file) return allow();
     return deny(
       `${quoteAccess(file, ctx)} would ${file.action} a .env file, where secrets are kept. Work from .env.example, or ask the user to make the change.`,
@@ -80,32 +84,36 @@ function canSelect(pattern: string, matches: (pattern: string, name: string) => 
   return isProtectedName(basename(pattern)) && !matches(pattern, ".env.example");
 }
 
-function isHarmless(file: FileAccess, ctx: Surroundings): boolean {
-  if (file.action === "delete")
-    return file.recursive && ctx.commands.some((one) => makesVirtualenv(one, file));
-  return file.action === "write" && (writesFixture(file, ctx) || startsFromTemplate(file, ctx));
+/** The recursive deletes of a folder that the call also makes a virtualenv in. */
+function virtualenvsReplaced(commands: readonly Command[]): FileAccess[] {
+  const makers = commands.filter(
+    ({ program, args }) => listed("venv virtualenv", program) || args[0]?.text === "venv",
+  );
+  const folders = argumentsOf(makers);
+  return commands
+    .flatMap((command) => command.files)
+    .filter(({ action, recursive, text }) => action === "delete" && recursive && folders.has(text));
 }
 
-function makesVirtualenv({ program, args }: Command, { text }: FileAccess): boolean {
-  return (
-    (listed("venv virtualenv", program) || args[0]?.text === "venv") && args.some((arg) => arg.text === text)
-  );
+/** The writes that copy a template to a file that does not exist yet. */
+function copiesOfTemplates({ commands, facts }: Surroundings): FileAccess[] {
+  const tested = argumentsOf(running(commands, "test", "["));
+  return running(commands, "cp", "cat").flatMap((copy) => {
+    const sources = copy.files.filter(({ action }) => action === "read");
+    if (sources.length === 0 || !sources.every(({ text }) => isTemplateName(basename(text)))) return [];
+    const neverReplaces = copy.program === "cp" && optionsOf(copy).has("-n", "--no-clobber");
+    const isNew = ({ path, text }: FileAccess) =>
+      neverReplaces || tested.has(text) || path === undefined || facts.kindOf(path) !== "file";
+    return copy.files.filter((file) => file.action === "write" && isNew(file));
+  });
 }
 
 /** Output that is redirected to a .env in temp shows no secret, and replaces none that matters. */
-function writesFixture({ path, redirection }: FileAccess, ctx: Surroundings): boolean {
-  return redirection !== undefined && path !== undefined && new Places(ctx).isTemp(ctx.facts.realPath(path));
+function writesFixture({ action, path, redirection }: FileAccess, ctx: Surroundings): boolean {
+  if (action !== "write" || !redirection || path === undefined) return false;
+  return new Places(ctx).isTemp(ctx.facts.realPath(path));
 }
 
-/** Whether a template is copied to a .env that does not exist yet. */
-function startsFromTemplate(file: FileAccess, { commands, facts }: Surroundings): boolean {
-  const copy = commandTouching(commands, file);
-  if (!copy || !listed("cp cat", copy.program)) return false;
-  const sources = copy.files.filter(({ action }) => action === "read");
-  if (sources.length === 0 || !sources.every(({ text }) => isTemplateName(basename(text)))) return false;
-
-  const isGuarded =
-    (copy.program === "cp" && optionsOf(copy).has("-n", "--no-clobber")) ||
-    running(commands, "test", "[").some(({ args }) => args.some((arg) => arg.text === file.text));
-  return isGuarded || file.path === undefined || facts.kindOf(file.path) !== "file";
+function argumentsOf(commands: readonly Command[]): Set<string> {
+  return new Set(commands.flatMap(({ args }) => textsOf(args)));
 }

@@ -3,9 +3,8 @@ import { allow, deny, type PolicyResult } from "../../src/engine/decision.ts";
 import { toolFamily } from "../../src/engine/event.ts";
 import { textOf } from "../../src/secrets/json-text.ts";
 import { markerFor, type Secret } from "../../src/secrets/secret.ts";
-import type { FileAccess } from "../../src/shell/command.ts";
+import type { Command, FileAccess } from "../../src/shell/command.ts";
 import { optionsOf } from "../../src/shell/options.ts";
-import { commandTouching } from "../../src/shell/queries.ts";
 import { isObject, type JsonObject } from "../../src/text/values.ts";
 import { quote } from "./quote.ts";
 import type { Search } from "./sanitizer.ts";
@@ -18,8 +17,9 @@ interface Change {
 
 /** Refuses a call that would leave a marker where a file now holds the secret that it stands for. */
 export async function judgeMarkerWrite(ctx: PolicyContext, search: Search): Promise<PolicyResult> {
-  const overwritten = ctx.files.filter((file) => file.action === "write" && !isAppendedTo(file, ctx));
-  for (const { path, text } of overwritten) {
+  const appended = new Set(ctx.commands.flatMap(filesAppendedTo));
+  const overwritten = ctx.files.filter((file) => file.action === "write" && !appended.has(file));
+  for (const [path, text] of new Map(overwritten.map((file) => [file.path, file.text]))) {
     if (!path) continue;
     const content = ctx.facts.readText(path);
     for (const change of changesOf(ctx.toolName ?? "", ctx.toolInput ?? {})) {
@@ -33,10 +33,9 @@ export async function judgeMarkerWrite(ctx: PolicyContext, search: Search): Prom
   return allow();
 }
 
-function isAppendedTo(file: FileAccess, { commands }: PolicyContext): boolean {
-  if (file.redirection) return file.redirection.endsWith(">>");
-  const command = commandTouching(commands, file);
-  return command?.program === "tee" && optionsOf(command).has("-a", "--append");
+function filesAppendedTo(command: Command): FileAccess[] {
+  const isAppendingTee = command.program === "tee" && optionsOf(command).has("-a", "--append");
+  return command.files.filter(({ redirection }) => redirection?.endsWith(">>") ?? isAppendingTee);
 }
 
 function changesOf(tool: string, input: JsonObject): Change[] {

@@ -1,11 +1,11 @@
 import { readInside } from "../agents/transcript-files.ts";
 import type { Transcript, TranscriptRecord } from "../agents/transcripts.ts";
+import type { OwnPatterns } from "../guard/own-secrets.ts";
 import { findSecrets, maskedForm } from "../secrets/find.ts";
 import { textOf } from "../secrets/json-text.ts";
 import { merged, type Secret } from "../secrets/secret.ts";
 import { findByUserPatterns } from "../secrets/user-patterns.ts";
 import { mask } from "../sessions/mask.ts";
-import type { OwnPatterns } from "../sessions/own-secrets.ts";
 
 const MAX_OUTPUT_FILE_BYTES = 32 * 1024 * 1024;
 const URL_CONTEXT = 200;

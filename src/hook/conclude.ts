@@ -4,6 +4,7 @@ import type { ActivityEntry } from "../activity/entry.ts";
 import { type AgentEvent, isStop } from "../engine/event.ts";
 import { type Verdict, verdictOf } from "../engine/verdict.ts";
 import type { Judgement } from "../guard/judge.ts";
+import { ownPatternsIn, withoutOwnSecrets } from "../guard/own-secrets.ts";
 import { redactSecrets } from "../secrets/redact.ts";
 import { homeOf } from "../state/paths.ts";
 import type { HookCall } from "./decide.ts";
@@ -19,11 +20,7 @@ export async function conclude(call: HookCall, event: AgentEvent, judged: Judgem
   const judgements = (fingerprint && (await usePass(call, judged, fingerprint))) || judged;
   const findings = judgements.flatMap((judgement) => judgement.findings);
 
-  const entries = judgements.flatMap(({ subject, findings }) =>
-    findings
-      .filter((finding) => finding.decision !== "allow")
-      .map((finding) => entryFor(subject.event, finding, performance.now(), fingerprint)),
-  );
+  const entries = (await Promise.all(judgements.map((one) => entriesFor(one, fingerprint)))).flat();
   const isLogged = log(home, entries);
 
   let verdict = verdictOf(findings, event.type);
@@ -45,6 +42,24 @@ export async function conclude(call: HookCall, event: AgentEvent, judged: Judgem
     context: verdict.context && redactSecrets(verdict.context),
     notices: notices.map((notice) => redactSecrets(notice)),
   };
+}
+
+async function entriesFor(
+  { subject, findings, config }: Judgement,
+  fingerprint?: string,
+): Promise<ActivityEntry[]> {
+  const logged = findings.filter((finding) => finding.decision !== "allow");
+  if (logged.length === 0) return [];
+  const durationMs = performance.now();
+  const patterns = await ownPatternsIn(config);
+  const { event } = subject;
+  const tool = event.tool && { ...event.tool, input: await withoutOwnSecrets(event.tool.input, patterns) };
+  const entries: ActivityEntry[] = [];
+  for (const finding of logged) {
+    const reason = await withoutOwnSecrets(finding.reason, patterns);
+    entries.push(entryFor({ ...event, tool }, { ...finding, reason }, durationMs, fingerprint));
+  }
+  return entries;
 }
 
 function log(home: string, entries: ActivityEntry[]): boolean {

@@ -1,5 +1,6 @@
 import { readInside } from "../agents/transcript-files.ts";
 import type { CallItem, Change, ResultItem, TranscriptReader } from "../agents/transcripts.ts";
+import { type OwnPatterns, withoutOwnSecrets } from "../guard/own-secrets.ts";
 import { clip, isObject, type JsonObject } from "../text/values.ts";
 import { Budget } from "./budget.ts";
 import { changesAskedBy, diffLines } from "./diff.ts";
@@ -7,7 +8,7 @@ import { digestOf } from "./digest.ts";
 import { HEADLINE_LENGTH, headlineOf } from "./headline.ts";
 import { mask, maskedLine, maskField } from "./mask.ts";
 import type { CallEntry, Diff, Entry } from "./model.ts";
-import { itemWithoutOwnSecrets, type OwnPatterns, withoutOwnSecrets } from "./own-secrets.ts";
+import { itemWithoutOwnSecrets } from "./own-secrets.ts";
 import { toolsOf } from "./tools.ts";
 import type { Row } from "./transcript-index.ts";
 

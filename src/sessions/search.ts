@@ -1,9 +1,10 @@
 import { sourceOf } from "../agents/transcript-sources.ts";
 import type { Item, Transcript, TranscriptReader } from "../agents/transcripts.ts";
+import type { OwnPatterns } from "../guard/own-secrets.ts";
 import { stringsIn } from "./json-strings.ts";
 import { maskField } from "./mask.ts";
 import type { SearchHit } from "./model.ts";
-import { itemWithoutOwnSecrets, type OwnPatterns, type PatternLookup } from "./own-secrets.ts";
+import { itemWithoutOwnSecrets, type PatternLookup } from "./own-secrets.ts";
 import { isPauseDue, pause } from "./pace.ts";
 import type { Session } from "./summary.ts";
 

@@ -2,12 +2,12 @@ import type { ActivityEntry } from "../activity/entry.ts";
 import { streamOf } from "../agents/transcript-files.ts";
 import { sourceOf } from "../agents/transcript-sources.ts";
 import type { Download, TranscriptReader } from "../agents/transcripts.ts";
+import type { OwnPatterns } from "../guard/own-secrets.ts";
 import { digestOf } from "./digest.ts";
 import { type Detail, readEntry } from "./entry.ts";
 import type { Entry, SessionSummary, TimelineWindow, View } from "./model.ts";
 import { outcomeOf } from "./outcome.ts";
 import { Outline } from "./outline.ts";
-import type { OwnPatterns } from "./own-secrets.ts";
 import { matchesIn, patternFor } from "./search.ts";
 import type { Row, TranscriptIndex } from "./transcript-index.ts";
 

@@ -8,12 +8,13 @@ import type {
   TranscriptRecord,
 } from "../agents/transcripts.ts";
 import { SCRIPT_TOOL } from "../agents/transcripts.ts";
+import { withoutOwnSecrets } from "../guard/own-secrets.ts";
 import { digestOf } from "./digest.ts";
 import { folderNameOf } from "./folder-name.ts";
 import { stampOf } from "./listing.ts";
 import { mask, maskedLine } from "./mask.ts";
 import type { CallStatus, EntryKind } from "./model.ts";
-import { type PatternLookup, withoutOwnSecrets } from "./own-secrets.ts";
+import type { PatternLookup } from "./own-secrets.ts";
 import { isPauseDue, pause } from "./pace.ts";
 import { sumTokens, type TranscriptSummary } from "./summary.ts";
 import { toolsOf } from "./tools.ts";

@@ -1,13 +1,9 @@
+import type { Command } from "./command.ts";
 import { listed } from "./tables.ts";
-import type { Command, FileAccess } from "./command.ts";
 
 /** The commands that run one of these programs for more than its help. */
 export function running(commands: readonly Command[], ...programs: string[]): Command[] {
   return commands.filter((command) => !command.helpOnly && programs.includes(command.program));
-}
-
-export function commandTouching(commands: readonly Command[], file: FileAccess): Command | undefined {
-  return commands.find((command) => command.files.includes(file));
 }
 
 /** These commands and all that feed them: through pipes, or through a substitution that they print. */

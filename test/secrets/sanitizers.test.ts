@@ -75,6 +75,16 @@ describe("the user's own patterns", () => {
     expect(answer.notice).toContain('The pattern "bad" is too slow');
   });
 
+  test("the log holds no part of a match, wherever the command is cut", async () => {
+    const box = boxWith();
+    for (const padding of [0, 148, 488])
+      await box.tool("Bash", { command: `sudo ${"x".repeat(padding)} acme_123456` });
+    const entries = box.activity();
+    expect(entries).toHaveLength(3);
+    expect(entries[0]).toMatchObject({ input: "sudo  [REDACTED:acme-key]" });
+    expect(JSON.stringify(entries)).not.toContain("acme_");
+  });
+
   test("their markers cannot be written back either", async () => {
     const box = boxWith();
     const file_path = box.write("a.ini", "key=acme_123456");
@@ -120,6 +130,8 @@ describe("writing a marker", () => {
       "Bash",
       { command: `grep -F '${MARKER}' a.yml > found` },
     ],
+    ["allow", "an appended line", real, "Bash", { command: `echo '# shown as ${MARKER}' >> a.yml` }],
+    ["allow", "a line appended by tee", real, "Bash", { command: `echo '# ${MARKER}' | tee -a a.yml` }],
     ["allow", "a comment beside the real value", real, "Edit", edit("port", `# shown as ${MARKER}\nport`)],
     ["allow", "a rewrite that keeps the real value", real, "Write", { content: `${real}# ${MARKER}` }],
     ["allow", "a rewrite that drops the value on purpose", real, "Write", { content: "token: $TOKEN" }],

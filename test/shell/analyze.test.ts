@@ -100,6 +100,14 @@ describe("limits", () => {
     expect(() => commandsOf(`${functions.join("")} f0`)).toThrow("limit");
   });
 
+  test.each([
+    ["unknown parts", `x=$(a);${"x=$x$y;".repeat(3000)}`],
+    ["found folders", `find ${"a ".repeat(3000)}${"-exec cat {} + ".repeat(3000)}`],
+    ["commands that feed each other", `{ ${"a;".repeat(3000)} } | { ${"b;".repeat(3000)} }`],
+  ])("quadratic growth of %s is refused", (_, script) => {
+    expect(() => commandsOf(script)).toThrow("expands past");
+  });
+
   test("long loops, ranges and sums stay small", () => {
     expect(commandsOf(`${"for i in {1..60}; do ".repeat(5)} x; ${"done; ".repeat(5)}`).length).toBeLessThan(
       60_000,
