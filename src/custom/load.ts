@@ -3,6 +3,7 @@ import type { Examples, Policy } from "../engine/policy.ts";
 import type { Problem } from "../engine/problem.ts";
 import { kindOf } from "../facts/disk.ts";
 import type { Env } from "../state/paths.ts";
+import { readUserFile } from "../state/read-file.ts";
 import { messageOf } from "../text/values.ts";
 import type { CustomFile, CustomSource } from "./discover.ts";
 import type { PolicyOutput } from "./divert.ts";
@@ -79,8 +80,19 @@ async function contentsOf(path: string, host: PolicyHost): Promise<FileContents>
       throw new Error("custom policies do not run on Windows, except in WSL.");
     const kind = kindOf(path);
     if (kind !== "file") throw new Error(kind === "folder" ? "it is a folder." : "there is no such file.");
-    return await host.load(path);
+    const { policies, mistakes } = await host.load(path);
+    return { policies, mistakes: [...encodingMistakes(path), ...mistakes] };
   } catch (error) {
     return { policies: [], mistakes: [`not loaded: ${messageOf(error)}`] };
+  }
+}
+
+/** Bun loads a file in another encoding without a word, and its accented strings then match nothing. */
+function encodingMistakes(path: string): string[] {
+  try {
+    readUserFile(path, Infinity);
+    return [];
+  } catch (error) {
+    return [`${messageOf(error)}.`];
   }
 }

@@ -147,6 +147,15 @@ describe("what a file may hold", () => {
     expect((await box.bash("ls")).decision).toBe("deny");
   });
 
+  test("a file in Latin-1 still decides, and its encoding is pointed out", async () => {
+    const box = new Sandbox();
+    box.write(".failproofai/policies/old-policies.js", Buffer.from(`// Zoë\n${policyFile(DENY)}`, "latin1"));
+    expect(await box.bash("ls")).toMatchObject({
+      decision: "deny",
+      notice: expect.stringContaining("not saved as UTF-8"),
+    });
+  });
+
   test("a package of shared policies", async () => {
     const box = withPolicies('import "house-rules";');
     box.write("node_modules/house-rules/index.js", policyFile(DENY));

@@ -162,6 +162,15 @@ describe("install", () => {
     expect(entry.onFailure).toBeUndefined();
   });
 
+  test("a custom file outside the project is stored relative too, with a warning", async () => {
+    const box = new Sandbox().initRepository();
+    const policy = 'customPolicies.add({ name: "a", fn: () => allow() });';
+    box.write("../rules.ts", `import { allow, customPolicies } from "failproofai"; ${policy}`);
+    const { stdout } = await box.run(["p", "-i", "--scope", "project", "-c", "../rules.ts"]);
+    expect(stdout).toContain("lies outside the project");
+    expect(json(box, PROJECT_CONFIG)).toEqual({ customPoliciesPath: "../rules.ts" });
+  });
+
   test("local scope leaves nothing for git to commit", async () => {
     const box = new Sandbox().initRepository();
     await policies(box, "-i", "--scope", "local");

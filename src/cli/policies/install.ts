@@ -44,18 +44,20 @@ export async function runInstall(args: InstallArguments, place: Workplace): Prom
   const installed = await install({ scope, agents, customFile, on, off }, place);
   const { policies, problems } = await overviewAt(place);
   const enabled = policies.filter((policy) => policy.enabled);
+  const hooked = installed.hooks.map(({ agent }) => agentNamed(agent));
+  const { checks, failingScopes } = await checkHooks(place, enabled, hooked);
+  // A step that the user must still take is given once, with the check that asks for it.
+  const remarks = installed.notes.filter((note) => !checks.some(({ fix }) => fix && note.endsWith(fix)));
   print(
     ...configLines(installed),
     ...installed.hooks.map((file) => fileLine(file, `hooks for ${file.label}`)),
     ...fieldLines("On", on.join(", ")),
     ...fieldLines("Off", off?.join(", ")),
-    ...noteLines([...installed.notes, ...notes, ...problems.map(({ message }) => message)]),
+    ...noteLines([...remarks, ...notes, ...problems.map(({ message }) => message)]),
     "",
     `${style.bold(`${counted(enabled.length, "policy is", "policies are")} on here.`)} To list them: failproofai policies`,
   );
 
-  const hooked = installed.hooks.map(({ agent }) => agentNamed(agent));
-  const { checks, failingScopes } = await checkHooks(place, enabled, hooked);
   print(...checks.flatMap(checkLines));
   if (failingScopes.includes(scope))
     throw new Error("The hook is registered, but it failed when it was tried.");
