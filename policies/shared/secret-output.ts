@@ -21,8 +21,8 @@ export interface Leak {
 export function findLeak(commands: readonly Command[]): Leak | undefined {
   // Commands come after all that feeds them, so one pass is enough.
   const carriers = new Map<Command, Leak>();
-  const carriedBy = (feeders: readonly Command[], output: Command["output"]) =>
-    feeders.flatMap((feeder) => (feeder.output === output && carriers.get(feeder)) || [])[0];
+  const carriedBy = (feeders: readonly Command[]) =>
+    feeders.flatMap((feeder) => carriers.get(feeder) ?? [])[0];
   const spelledOut = new Set<string>();
 
   for (const command of commands) {
@@ -30,15 +30,24 @@ export function findLeak(commands: readonly Command[]): Leak | undefined {
     const words = wordsPrinted(command);
     const lookedUp = namesLookedUp(command).filter((name) => !spelledOut.has(name));
     const variable = [...lookedUp, ...words.flatMap(namesIn)].find(isSecretName);
-    const sources = words.flatMap((word) => word.sources);
     const leak =
-      (isFilter(command) ? carriedBy(command.pipedFrom, "piped") : undefined) ??
+      (isFilter(command)
+        ? carriedBy(command.pipedFrom.filter(({ output }) => output === "piped"))
+        : undefined) ??
       (variable ? { command, variable } : undefined) ??
-      carriedBy(sources, command.wrappers.includes("xargs") ? "piped" : "captured");
+      carriedBy(words.flatMap(lastStagesOf));
     if (leak && command.output === "shown") return leak;
     if (leak) carriers.set(command, leak);
   }
   return undefined;
+}
+
+/** The sources whose output lands in a word as it is, and not by way of a later stage. */
+function lastStagesOf({ sources }: Word): Command[] {
+  const all = new Set<Command | undefined>(sources);
+  return sources.filter(
+    ({ output, pipedTo }) => output === "captured" || (output === "piped" && !all.has(pipedTo[0])),
+  );
 }
 
 function isFilter(command: Command): boolean {

@@ -54,17 +54,8 @@ export function mergeConflicts(run: Run, dir: string, baseBranch: string): strin
   // In a fork, the pull request goes to `upstream`.
   const base = refOf(run, dir, baseBranch, "upstream", "origin");
   if (!base) return { unknown: `there is no branch named ${baseBranch}` };
-  const merge = run(
-    dir,
-    "git",
-    "merge-tree",
-    "--write-tree",
-    "--name-only",
-    "--no-messages",
-    "-z",
-    base,
-    "HEAD",
-  );
+  const flags = ["--write-tree", "--name-only", "--no-messages", "-z"];
+  const merge = run(dir, "git", "merge-tree", ...flags, base, "HEAD");
   // The merged tree comes first. Exit code 1 with a tree means conflicts.
   const [tree, ...files] = fieldsOf(merge.stdout);
   return tree && (merge.exitCode === 0 || merge.exitCode === 1) ? files : failureOf(merge);

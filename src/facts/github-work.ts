@@ -62,17 +62,8 @@ function rowsAt(run: Run, dir: string, path: string, filter: string): CheckRow[]
   if (repository.exitCode !== 0) return ghFailureOf(repository);
   const { host, pathname } = new URL(JSON.parse(repository.stdout).url);
   // Without a filter, the pages would come as JSON documents with nothing between them.
-  const reply = run(
-    dir,
-    "gh",
-    "api",
-    `repos${pathname}/${path}`,
-    "--hostname",
-    host,
-    "--paginate",
-    "--jq",
-    `${filter} | @json`,
-  );
+  const flags = ["--hostname", host, "--paginate", "--jq", `${filter} | @json`];
+  const reply = run(dir, "gh", "api", `repos${pathname}/${path}`, ...flags);
   if (reply.exitCode !== 0) return ghFailureOf(reply);
   return reply.stdout.split("\n").flatMap((line) => (line ? [JSON.parse(line)] : []));
 }

@@ -38,17 +38,19 @@ export async function findByUserPatterns(
         problems.push(
           `The pattern "${label}" is too slow, so it may miss secrets. Simplify its repetitions.`,
         );
-      const kind =
-        label
-          .toLowerCase()
-          .match(/[a-z\d]+/g)
-          ?.join("-") ?? "secret";
+      const kind = kindFor(label);
       secrets = secrets.concat(result?.spans.map((span) => ({ ...span, kind, label })) ?? []);
     } catch (error) {
       problems.push(`The pattern "${label}" is skipped: ${messageOf(error)}.`);
     }
   }
   return { secrets, problems };
+}
+
+/** `acme-key` for "Acme key". */
+function kindFor(label: string): string {
+  const words = label.toLowerCase().match(/[a-z\d]+/g);
+  return words?.join("-") ?? "secret";
 }
 
 async function runInWorker(job: PatternJob): Promise<PatternResult | undefined> {

@@ -1,5 +1,5 @@
 import type { Command, ShellEnvironment } from "./command.ts";
-import { Analysis } from "./walk/frame.ts";
+import { Analysis } from "./walk/analysis.ts";
 import { withoutMarkCharacters } from "./walk/marks.ts";
 import { Scope } from "./walk/scope.ts";
 import { walkText } from "./walk/statements.ts";

@@ -236,6 +236,8 @@ const ROWS: Record<string, { fires: Example[]; passes: Example[] }> = {
       "cd /proc/1 && cat environ",
       "{ env >&2; echo a; } | wc -l",
       "Get-Item Env:api_key",
+      `xargs bash -c 'echo "$(echo $API_KEY)"'`,
+      'echo "$API_KEY" | while read line; do echo "$line"; done',
     ],
     passes: [
       "env | wc -l; env | sed 's/=.*//'; env | awk -F= '{print $1}'; env | grep -c AWS",
@@ -254,6 +256,7 @@ const ROWS: Record<string, { fires: Example[]; passes: Example[] }> = {
       "echo \"$API_KEY\" | awk '{print length}'",
       "export API_KEY=test; printenv API_KEY",
       "Get-ChildItem Env:PATH",
+      'echo "length: $(echo $API_KEY | wc -c), $(echo $API_KEY | docker login --password-stdin)"',
     ],
   },
   "block-env-files": {

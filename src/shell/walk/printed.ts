@@ -1,6 +1,6 @@
 import type { Command, Word } from "../command.ts";
 import { listed } from "../tables.ts";
-import type { Analysis } from "./frame.ts";
+import type { Analysis } from "./analysis.ts";
 import type { Marked, Marks } from "./marks.ts";
 
 /** What these commands print, when the call spells it out: `echo`, `printf`, or `cat` of a heredoc. */
