@@ -1,11 +1,15 @@
 import type { Facts } from "../facts/facts.ts";
 import type { Command, FileAccess } from "../shell/command.ts";
+import { lazy } from "../text/lazy.ts";
 import { messageOf } from "../text/values.ts";
 import { type AgentEvent, shellTextOf } from "./event.ts";
 import { filesOfTool } from "./tool-files.ts";
 
 /** The call itself could not be understood. No policy is to blame, and none can clear it. */
 export class AnalysisError extends Error {}
+
+// Many calls are not shell calls, and the parser is the largest module on the hook path.
+const analyzer = lazy(() => require("../shell/analyze.ts") as typeof import("../shell/analyze.ts"));
 
 /** An event under judgement. Its shell text is analysed once, and only if a policy asks. */
 export class Subject {
@@ -33,8 +37,7 @@ export class Subject {
   #analyze(): readonly Command[] {
     const script = shellTextOf(this.event.tool);
     if (script === undefined) return [];
-    // Loaded here because most calls are not shell calls, and the parser is the largest module on the hook path.
-    const { analyze } = require("../shell/analyze.ts") as typeof import("../shell/analyze.ts");
+    const { analyze } = analyzer();
     const { cwd, projectRoot } = this.event;
     // In PowerShell a backslash separates folders and escapes nothing.
     const text = this.event.tool?.name === "PowerShell" ? script.replaceAll("\\", "/") : script;

@@ -32,7 +32,8 @@ export function timeInTurns(contenders: Contender[], rounds: number): Timing[] {
   return contenders.map((contender, index) => {
     const sorted = samples[index].sort((a, b) => a - b);
     const at = (share: number) => sorted[Math.floor((sorted.length - 1) * share)];
-    return { name: contender.name, median: at(0.5), p95: at(0.95), peakMb: peakMemory(contender) };
+    const peakMb = peakMbIn(spawn(withPeakMemory(contender.argv), contender).run.stderr);
+    return { name: contender.name, median: at(0.5), p95: at(0.95), peakMb };
   });
 }
 
@@ -57,8 +58,12 @@ function runOnce(contender: Contender) {
 }
 
 /** A child's own count starts at the size of the process that spawned it, so a small one goes between. */
-function peakMemory(contender: Contender) {
-  if (process.platform !== "linux" || !Bun.which("/usr/bin/time")) return undefined;
-  const { run } = spawn(["/usr/bin/time", "-f", "%M", ...contender.argv], contender);
-  return Number(run.stderr.toString().trim().split("\n").at(-1)) / 1024;
+export function withPeakMemory(argv: string[]) {
+  const hasGnuTime = process.platform === "linux" && Bun.which("/usr/bin/time");
+  return hasGnuTime ? ["/usr/bin/time", "-f", "peak %M", ...argv] : argv;
+}
+
+export function peakMbIn(stderr: Buffer) {
+  const kilobytes = /peak (\d+)\s*$/.exec(stderr.toString())?.[1];
+  return kilobytes ? Math.round(Number(kilobytes) / 1024) : undefined;
 }

@@ -21,6 +21,8 @@ const ROWS: Record<string, { fires: Example[]; passes: Example[] }> = {
       "find . -exec sudo chown me {} \\;",
       "watch -n1 'sudo dmesg | tail'",
       "flock /tmp/l -c 'sudo ls'",
+      "script -qc 'sudo ls' /dev/null",
+      "git rebase -x 'sudo make install' main",
       "echo 'sudo ls' | sh",
       "bash <<< 'sudo ls'",
       "cat <<'E' | bash\nsudo ls\nE",

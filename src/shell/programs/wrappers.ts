@@ -62,6 +62,7 @@ const wrapperNamed = lookUp<Wrapper>(() => ({
   doas: { values: "-u -C" },
   pkexec: { values: "--user" },
   su: { values: "-c -s -g --command --shell --group", skip: Infinity, script: ["-c", "--command"] },
+  script: { values: "-c --command", skip: Infinity, script: ["-c", "--command"] },
   "cross-env": {},
   dotenv: { values: "-e -f -v -c" },
   npx: npx(),
@@ -86,6 +87,7 @@ const wrapperNamed = lookUp<Wrapper>(() => ({
   "aws-vault exec": { values: "-d --duration --region", skip: 1 },
   "direnv exec": { skip: 1 },
   "git bisect run": {},
+  "git rebase": { values: "-x --exec", skip: Infinity, script: ["-x", "--exec"] },
   "git submodule foreach": { joins: true },
 }));
 
