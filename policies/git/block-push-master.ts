@@ -13,7 +13,7 @@ export default definePolicy({
   params: { protectedBranches: PROTECTED_BRANCHES },
 
   fn(ctx) {
-    for (const push of callsWithBranch(ctx, "push")) {
+    for (const push of callsWithBranch(ctx, "push", "subtree")) {
       if (push.options.has("-n", "--dry-run")) continue;
       const destinations = destinationsOf(push);
       const branch = ctx.params.protectedBranches.find((name) =>
@@ -47,9 +47,10 @@ export default definePolicy({
 });
 
 /** The remote branches that a push would change; `*` is all of them. */
-function destinationsOf({ options, operands, branch }: GitCallOnBranch): (string | undefined)[] {
+function destinationsOf({ subcommand, options, operands, branch }: GitCallOnBranch): (string | undefined)[] {
+  if (subcommand === "subtree" && operands[0] !== "push") return [];
   if (options.has("--all", "--branches", "--mirror")) return ["*"];
-  const refspecs = operands.slice(1);
+  const refspecs = operands.slice(subcommand === "subtree" ? 2 : 1);
   if (refspecs.length === 0) return options.has("--tags") ? [] : [branch];
 
   return refspecs.map((refspec, index) => {

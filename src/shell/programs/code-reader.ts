@@ -46,6 +46,22 @@ export class CodeReader {
     return interpolates ? unescaped.replace(this.interpolation(), this.unknown) : unescaped;
   }
 
+  /** The text between a delimiter and its match, as in Ruby's `%x(…)` and Perl's `qx/…/`. */
+  delimited(): string | undefined {
+    const opening = this.skip(/[([{<|/!"']/y);
+    if (!opening) return undefined;
+    const closing = ")]}>"["([{<".indexOf(opening)] ?? opening;
+    const start = this.position;
+    for (let depth = 1; depth > 0 && this.position < this.code.length; this.position++) {
+      const char = this.code[this.position];
+      if (char === "\\") this.position++;
+      else if (char === closing) depth--;
+      else if (char === opening) depth++;
+    }
+    const body = this.code.slice(start, this.position - 1).replaceAll(`\\${closing}`, closing);
+    return body.replace(this.interpolation(), this.unknown);
+  }
+
   /** Whether the rest of a JavaScript call's arguments ask for recursion. */
   asksForRecursion(): boolean {
     return this.skip(/[^)]{0,200}?\brecursive\b(?!["']?\s*:\s*false)/y) !== undefined;

@@ -11,6 +11,7 @@ const valueOptionsOfSubcommand = lookUp<string>(() => ({
   commit:
     "-m -F -C -c -t --message --file --author --date --fixup --squash --trailer --reuse-message --cleanup",
   push: "-o --push-option --repo --receive-pack --exec",
+  subtree: "-P -b -m --prefix --annotate --branch --onto --message",
   checkout: "-b -B --orphan --conflict",
   switch: "-c -C --create --force-create --orphan --conflict",
   restore: "-s --source --conflict",

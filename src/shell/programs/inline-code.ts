@@ -7,6 +7,8 @@ export type InlineEffect = { script: string } | { argv: string[] } | { deletes: 
 interface Vocabulary {
   /** Matches an opening quote, a comment, or a dotted name. */
   token: RegExp;
+  /** The operator that works like backticks, with a delimiter of the writer's choice. */
+  quotesCommand?: string;
   /** The calls that run a command, and those that delete a tree. */
   runs: string;
   deletes: string;
@@ -29,12 +31,13 @@ function vocabularyOf(language: InlineLanguage): Vocabulary {
       };
     case "ruby":
       return {
-        token,
+        token: /["'`]|(?<!\$)#.*|%x(?=[^\w\s])|[\w.]+/g,
+        quotesCommand: "%x",
         runs: "system exec spawn popen capture2 capture3",
         deletes: "rm_rf rm_r rmtree remove_dir",
       };
     case "perl":
-      return { token, runs: "system exec", deletes: "rmtree remove_tree" };
+      return { token, quotesCommand: "qx", runs: "system exec", deletes: "rmtree remove_tree" };
   }
 }
 
@@ -44,7 +47,7 @@ export function inlineEffects(
   language: InlineLanguage,
   unknown: (text: string) => string,
 ): InlineEffect[] {
-  const { token, runs, deletes } = vocabularyOf(language);
+  const { token, quotesCommand, runs, deletes } = vocabularyOf(language);
   const reader = new CodeReader(code, language, unknown);
   const startsProcess = processCallTest(code, language);
   const effects: InlineEffect[] = [];
@@ -56,6 +59,13 @@ export function inlineEffects(
       const literal = reader.string() ?? "";
       if (text === "`" && listed("ruby perl", language)) effects.push({ script: literal });
       token.lastIndex = Math.max(reader.position, token.lastIndex);
+      continue;
+    }
+    if (text === quotesCommand) {
+      reader.position = token.lastIndex;
+      const script = reader.delimited();
+      if (script) effects.push({ script });
+      token.lastIndex = reader.position;
       continue;
     }
     if (text.startsWith("/") || text.startsWith("#")) continue;
