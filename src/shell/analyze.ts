@@ -7,7 +7,7 @@ import { walkText } from "./walk/statements.ts";
 /** Every command that `script` would run, in order. Throws when the script is past a limit. */
 export function analyze(script: string, environment: ShellEnvironment): Command[] {
   const { cwd, home, projectRoot, tmpDir } = environment;
-  const scope = new Scope(cwd);
+  const scope = Scope.startingIn(cwd);
   scope.set("HOME", [home], true);
   scope.set("CLAUDE_PROJECT_DIR", [projectRoot], true);
   if (tmpDir) scope.set("TMPDIR", [tmpDir], true);

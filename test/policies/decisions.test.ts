@@ -45,6 +45,8 @@ const ROWS: Record<string, { fires: Example[]; passes: Example[] }> = {
       "node -e \"require('child_process').spawnSync('sudo', ['ls'])\"",
       "ruby -e 'system \"sudo ls\"'",
       "perl -e 'print `sudo ls`'",
+      "ruby -e 'puts %x(echo $(date); sudo ls #{dir})'",
+      "perl -e 'print qx/sudo ls/'",
       call("Monitor", { command: "sudo tail -f /var/log/syslog" }),
       call("PowerShell", { command: "Start-Process pwsh -Verb RunAs" }),
       {
@@ -58,6 +60,7 @@ const ROWS: Record<string, { fires: Example[]; passes: Example[] }> = {
       "Start-Process cmd -Verb:RunAs",
     ],
     passes: [
+      "ruby -e 'puts %x{echo sudo}, \"%x(sudo ls)\"'",
       "sudo --version",
       "man sudo; type sudo; which sudo",
       "cat <<'E'\n$(sudo ls)\nE",
@@ -111,6 +114,8 @@ const ROWS: Record<string, { fires: Example[]; passes: Example[] }> = {
   },
   "block-rm-rf": {
     fires: [
+      "[ -d build ] && D=~/data || D=build; rm -rf $D",
+      "if [ -d a ]; then cd a; else cd ~; fi; rm -rf Documents",
       "rm -rf /",
       "rm -rf .",
       "rm -rf *",
@@ -146,6 +151,8 @@ const ROWS: Record<string, { fires: Example[]; passes: Example[] }> = {
       "python3 -c \"import shutil; shutil.rmtree(path='/srv')\"",
     ],
     passes: [
+      "if [ -d out ]; then D=out; else D=build; fi; rm -rf $D",
+      "if [ -d a ]; then cd a; else cd b; fi; rm -rf build",
       "rm -rf dist/* */node_modules",
       "rm -rf /tmp/build-* /tmp/run-$$ /var/tmp/x$RANDOM",
       'rm -rf "${TMPDIR:-/tmp}/x" "$PWD/dist" "$(pwd)/out" "$CLAUDE_PROJECT_DIR/out"',
@@ -355,6 +362,8 @@ const ROWS: Record<string, { fires: Example[]; passes: Example[] }> = {
   },
   "block-push-master": {
     fires: [
+      "git subtree push --prefix dist origin main",
+      'if [ -n "$CI" ]; then B=main; else B=dev; fi; git push origin $B',
       "git -c a=b --no-pager push origin +feature:refs/heads/main",
       "git push origin :main",
       "git push -o ci.skip origin main",
@@ -366,6 +375,8 @@ const ROWS: Record<string, { fires: Example[]; passes: Example[] }> = {
       onMain("B=$(git branch --show-current); git switch -c x; git push origin $B"),
     ],
     passes: [
+      "git subtree push -P main origin gh-pages",
+      "git subtree pull --prefix lib upstream main",
       "git push main feature",
       "git push -o main origin feature",
       "git push origin tag main",

@@ -71,6 +71,9 @@ const { script } = fc.letrec<{ script: string; simple: string }>((tie) => ({
       (inner: string) => `( V='v w'; ${inner}\n)`,
       (inner: string) => `( export V=e; ${inner}\n)`,
       (inner: string) => `( for V in 1 2; do ${inner}\ndone )`,
+      (inner: string) => `( if true; then V=t; else V=f; fi; ${inner}\n)`,
+      (inner: string) => `( V=o; false && V=n; ${inner}\n)`,
+      (inner: string) => `( if true; then cd "$HOME"; else cd /; fi; ${inner}\n)`,
       (inner: string) => `if alpha; then ${inner}\nelse beta; fi`,
       (inner: string) => `case a in a) ${inner}\n;; esac`,
       (inner: string) => `while alpha; do ${inner}\nbreak; done`,
@@ -91,6 +94,7 @@ const { script } = fc.letrec<{ script: string; simple: string }>((tie) => ({
 test("every program that bash runs is reported, with the right folder and arguments", () => {
   const box = new Sandbox();
   box.write("sub/.keep", "");
+  box.write("~/sub/.keep", "");
   for (const program of STAND_INS) {
     const body = `#!/bin/sh\nIFS='|'; echo "${program}|$(pwd -P)|$#|$*" >> "$HOME/calls"\n`;
     chmodSync(box.write(`~/bin/${program}`, body), 0o755);

@@ -78,6 +78,44 @@ describe("commands", () => {
   ])("the files of %j", (script, files) => expect(filesOf(script)).toEqual(files));
 });
 
+describe("branches", () => {
+  const runsOfX = (script: string) =>
+    commandsOf(script)
+      .filter((command) => command.program === "x")
+      .map(({ cwd, args }) => [cwd, ...args.map((arg) => arg.value ?? "?")].join(" "));
+
+  test.each([
+    ["if t; then A=1; else A=2; fi; x $A", ["/ 1", "/ 2"]],
+    ["A=0; if t; then A=1; else A=2; fi; x $A", ["/ 1", "/ 2"]],
+    ["A=0; if t; then A=1; fi; x $A", ["/ 0", "/ 1"]],
+    ["A=; if t; then A=1; fi; x $A", ["/ 1"]],
+    ["if t; then A=1; else A=$(y); fi; x $A", ["/ 1", "/ ?"]],
+    ["if t; then A=1; else A=2; exit; fi; x $A", ["/ 1"]],
+    ["A=0; case $1 in a) A=1;; b) A=1;; esac; x $A", ["/ 0", "/ 1"]],
+    ["A=0; case $1 in a) A=1;; *) A=2;; esac; x $A", ["/ 1", "/ 2"]],
+    ["t && A=1 || A=2; x $A", ["/ 1", "/ 2"]],
+    ["A=0; t && A=1 && x $A", ["/ 1"]],
+    ["A=0; t || A=1 && x $A", ["/ 0", "/ 1"]],
+    ["A=0; t || A=1; x $A $A; x", ["/ 0 0", "/ 1 1", "/"]],
+    ["A=0; t || A=1; B=$A/b; export B; bash -c 'x $B'", ["/ 0/b", "/ 1/b"]],
+    ["A=0; t || A=1; A=2; x $A", ["/ 2"]],
+    ["A=0; t || A=1; echo x $A | sh", ["/ 0", "/ 1"]],
+    ["A=0; t || A=1; for B in $A; do x $B; done", ["/ 0", "/ 1"]],
+    ['A=(0); t && A+=(1); x "${A[@]}"', ["/ 0", "/ 0 1"]],
+    ["if t; then cd a; else cd b; fi; cd c; x", ["/a/c", "/b/c"]],
+    ["cd a || { cd b; exit; }; x", ["/a"]],
+    ["t && pushd a && x; popd; x", ["/a", "/"]],
+  ])("%j", (script, runs) => expect(runsOfX(`cd /; ${script}`)).toEqual(runs));
+
+  test("many undecided variables stay small, and their newest values are always seen", () => {
+    const names = Array.from({ length: 200 }, (_, n) => `V${n}`);
+    const assignments = names.map((name) => `${name}=0; t && ${name}=1;`).join("");
+    const runs = runsOfX(`cd /; ${assignments} x $${names.join(" $")}`);
+    expect(runs.length).toBeLessThan(200);
+    expect(runs).toContain(`/${" 1".repeat(200)}`);
+  });
+});
+
 describe("limits", () => {
   test.each([
     ["subshells", (depth: number) => `${"( ".repeat(depth)}x${" )".repeat(depth)}`],

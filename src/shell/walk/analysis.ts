@@ -6,14 +6,15 @@ const MAX_WORK = 64 * 1024 * 1024;
 /** What one unknown part, file or fed command costs to follow, in characters. */
 const ITEM_COST = 64;
 const MAX_COMMANDS = 100_000;
+/** How much shell text may be walked again, for further items of a `for` and further values of a variable. */
+const MAX_REPEATED = 100_000;
 
 /** What is shared by the whole of one analysis. */
 export class Analysis {
   readonly marks: Marks = new Marks((count) => this.spendOnItems(count));
   /** Traps and uncalled functions, to be walked once the rest is known. */
   readonly deferred: (() => void)[] = [];
-  /** How much more shell text may be walked again for further rounds of `for` loops. */
-  loopAllowance = 100_000;
+  #repeated = 0;
   #work = 0;
   #commands = 0;
 
@@ -26,6 +27,13 @@ export class Analysis {
 
   spendOnItems(count: number): void {
     this.spend(count * ITEM_COST);
+  }
+
+  /** Whether there is room to walk this much text once more. If so, it is counted. */
+  mayWalkAgain(characters: number): boolean {
+    if (this.#repeated + characters > MAX_REPEATED) return false;
+    this.#repeated += characters;
+    return true;
   }
 
   countCommand(): void {

@@ -24,7 +24,7 @@ export function applyBuiltin({ program, args, pipedFrom }: Command, frame: Frame
       scope.folderStack = scope.folderStack?.rest;
       return true;
     case "export":
-      for (const { text } of operands()) if (!text.includes("=")) scope.set(text, scope.get(text), true);
+      for (const { text } of operands()) if (!text.includes("=")) scope.export(text);
       return true;
     case "read": {
       const found = namesCapturedFrom(pipedFrom.at(-1));

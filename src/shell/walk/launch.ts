@@ -35,7 +35,7 @@ function launchWrapped(
   const { marks } = frame.analysis;
   // `command cd x` still moves this shell.
   const scope = listed("command builtin time", command.program) ? frame.scope : frame.scope.spawn();
-  if (chdir) scope.cwd = pathOf(chdir, scope.cwd);
+  if (chdir) scope.changeFolder(pathOf(chdir, scope.cwd));
   for (const assignment of marks.ofAll(assignments)) {
     const equals = assignment.indexOf("=");
     scope.set(assignment.slice(0, equals), [assignment.slice(equals + 1)], true);
@@ -103,7 +103,7 @@ function runCode(command: Command, code: Marked, language: Language, frame: Fram
 
 function launchRemote(command: Command, run: { argv: Word[] } | { script: Word[] }, outer: Frame): void {
   const remote: Command[] = [];
-  const frame = { ...outer, commands: remote, stage: [], scope: new Scope(undefined) };
+  const frame = { ...outer, commands: remote, stage: [], scope: Scope.startingIn(undefined) };
   if ("argv" in run) {
     if (run.argv.length > 0) invoke(run.argv, frame);
   } else if (run.script.length > 0) {

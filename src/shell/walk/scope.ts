@@ -1,15 +1,22 @@
 import type { Function as FunctionNode } from "unbash";
 import type { Marked } from "./marks.ts";
 
+/** The working folder is kept as a variable, under a name that no script can assign. */
+export const FOLDER = ".";
+const MAX_VALUES = 16;
+
 export interface ShellFunction {
   node: FunctionNode;
   source: string;
   wasCalled: boolean;
 }
 
+/** One item unless it is an array; undefined when it cannot be known. */
+type Value = readonly Marked[] | undefined;
+
 interface Variable {
-  /** One item unless it is an array; undefined once it has been given a value that cannot be known. */
-  items: readonly Marked[] | undefined;
+  /** More than one after branches that disagree. The last was assigned last. */
+  values: readonly Value[];
   isExported: boolean;
 }
 
@@ -27,54 +34,94 @@ export class Scope {
   positional: readonly Marked[] | undefined;
   /** After `exit` or `return`, what this branch changed never reaches the commands behind it. */
   hasExited = false;
+  /** Whether any variable may have more than one value. */
+  isUndecided: boolean;
   readonly #variables = new Map<string, Variable>();
 
-  constructor(
-    public cwd: string | undefined,
-    readonly functions: Map<string, ShellFunction> = new Map(),
+  private constructor(
+    readonly functions: Map<string, ShellFunction>,
     private readonly parent?: Scope,
     private readonly isNewProcess = false,
-  ) {}
-
-  get(name: string): readonly Marked[] | undefined {
-    return this.#find(name)?.items;
+  ) {
+    this.isUndecided = parent?.isUndecided ?? false;
   }
 
-  set(name: string, items: readonly Marked[] | undefined, isExported = false): void {
-    this.#variables.set(name, { items, isExported: isExported || this.#find(name)?.isExported === true });
+  static startingIn(cwd: string | undefined): Scope {
+    const scope = new Scope(new Map());
+    scope.changeFolder(cwd);
+    return scope;
+  }
+
+  get cwd(): string | undefined {
+    return this.get(FOLDER)?.[0];
+  }
+
+  get(name: string): Value {
+    return this.#find(name)?.values.at(-1);
+  }
+
+  valuesOf(name: string): readonly Value[] {
+    return this.#find(name)?.values ?? [];
+  }
+
+  set(name: string, value: Value, isExported = false): void {
+    this.#store(name, [value], isExported);
+  }
+
+  export(name: string): void {
+    this.#store(name, this.valuesOf(name), true);
   }
 
   changeFolder(cwd: string | undefined): void {
     this.previousCwd = this.cwd;
-    this.cwd = cwd;
+    this.set(FOLDER, cwd === undefined ? undefined : [cwd], true);
   }
 
   /** A subshell or a branch: it sees everything, and changes nothing here. */
   fork(): Scope {
-    const child = new Scope(this.cwd, this.functions, this);
-    child.previousCwd = this.previousCwd;
-    child.folderStack = this.folderStack;
-    child.positional = this.positional;
+    const child = new Scope(this.functions, this);
+    child.#continueFrom(this);
     return child;
   }
 
   /** Another program: it sees only the exported variables. */
   spawn(): Scope {
-    return new Scope(this.cwd, this.functions, this, true);
+    return new Scope(this.functions, this, true);
   }
 
-  /** Takes over what the branches of an `if` or `case` changed. Where two disagree, the result is unknown. */
+  /** Takes over what these forks changed, when exactly one of them runs. Each value that they leave stays possible. */
   join(branches: readonly Scope[]): void {
     const continuing = branches.filter((branch) => !branch.hasExited);
-    const folders = new Set(continuing.map((branch) => branch.cwd).filter((cwd) => cwd !== this.cwd));
-    if (folders.size > 0) this.changeFolder(folders.size === 1 ? [...folders][0] : undefined);
-
-    const seen = new Map<string, string | undefined>();
-    for (const [name, { items, isExported }] of continuing.flatMap((branch) => [...branch.#variables])) {
-      const agrees = !seen.has(name) || seen.get(name) === items?.join();
-      seen.set(name, agrees ? items?.join() : undefined);
-      this.set(name, agrees ? items : undefined, isExported);
+    const changes = Map.groupBy(
+      continuing.flatMap((branch) => [...branch.#variables]),
+      ([name]) => name,
+    );
+    for (const [name, changed] of changes) {
+      const kept = changed.length < continuing.length ? this.#valuesToKeep(name) : [];
+      const values = [...kept, ...changed.flatMap(([, variable]) => variable.values)];
+      const isExported = changed.some(([, variable]) => variable.isExported);
+      this.#store(name, distinct(values).slice(-MAX_VALUES), isExported);
     }
+
+    const last = continuing.at(-1);
+    if (last) this.#continueFrom(last);
+    else this.hasExited = true;
+  }
+
+  /** What a branch that leaves `name` alone adds. A `cd` is taken to happen, and an empty value is a placeholder. */
+  #valuesToKeep(name: string): Value[] {
+    return name === FOLDER ? [] : this.valuesOf(name).filter((value) => value?.[0]);
+  }
+
+  #continueFrom(other: Scope): void {
+    this.previousCwd = other.previousCwd;
+    this.folderStack = other.folderStack;
+    this.positional = other.positional;
+  }
+
+  #store(name: string, values: readonly Value[], isExported: boolean): void {
+    this.#variables.set(name, { values, isExported: isExported || this.#find(name)?.isExported === true });
+    if (values.length > 1) this.isUndecided = true;
   }
 
   #find(name: string): Variable | undefined {
@@ -83,4 +130,15 @@ export class Scope {
     const inherited = this.parent.#find(name);
     return this.isNewProcess && !inherited?.isExported ? undefined : inherited;
   }
+}
+
+/** Keeps the last of equal values. Arrays are told apart by identity, as comparing them has no bound. */
+function distinct(values: readonly Value[]): readonly Value[] {
+  const byContent = new Map<Marked | Value, Value>();
+  for (const value of values) {
+    const key = value?.length === 1 ? value[0] : value;
+    byContent.delete(key);
+    byContent.set(key, value);
+  }
+  return [...byContent.values()];
 }

@@ -8,6 +8,7 @@ import {
   type Statement,
 } from "unbash";
 import type { Command } from "../command.ts";
+import { forEachPossibility, walkAndOr, walkCase, walkIf } from "./branches.ts";
 import { expandWord } from "./expand.ts";
 import { type Frame, nested, nestingError } from "./frame.ts";
 import { defineFunction } from "./functions.ts";
@@ -45,18 +46,14 @@ function walkStatement({ command, background }: Statement, frame: Frame): void {
 export function walk(node: Statement["command"] | CompoundList, frame: Frame): void {
   switch (node.type) {
     case "Command":
-      walkSimpleCommand(node, frame);
+      forEachPossibility(node, frame, walkSimpleCommand);
       break;
     case "Pipeline":
-      walkPipeline(node, frame);
+      forEachPossibility(node, frame, walkPipeline);
       break;
-    case "AndOr": {
-      const { hasExited } = frame.scope;
-      for (const command of node.commands) walk(command, frame);
-      // In `x || exit`, the exit is not the way on.
-      frame.scope.hasExited = hasExited;
+    case "AndOr":
+      walkAndOr(node, frame);
       break;
-    }
     case "CompoundList":
       for (const statement of node.commands) walkStatement(statement, frame);
       break;
@@ -70,18 +67,13 @@ export function walk(node: Statement["command"] | CompoundList, frame: Frame): v
       walk(node.body, nested(frame, { scope: frame.scope.fork(), background: true }));
       break;
     case "Redirected":
-      walkRedirected(node, frame);
+      forEachPossibility(node, frame, walkRedirected);
       break;
     case "If":
-      for (const { clause } of [node, ...node.elif]) walk(clause, nested(frame));
-      walkBranches([node.then, ...node.elif.map((branch) => branch.then), node.else], frame);
+      walkIf(node, frame);
       break;
     case "Case":
-      for (const word of [node.word, ...node.items.flatMap((item) => item.pattern)]) expandWord(word, frame);
-      walkBranches(
-        node.items.map((item) => item.body),
-        frame,
-      );
+      walkCase(node, frame);
       break;
     case "While":
       walk(node.clause, nested(frame, { inLoop: true }));
@@ -89,7 +81,7 @@ export function walk(node: Statement["command"] | CompoundList, frame: Frame): v
       break;
     case "For":
     case "Select":
-      walkLoop(node, frame);
+      forEachPossibility(node, frame, walkLoop);
       break;
     case "ArithmeticFor":
       for (const part of [node.initialize, node.test, node.update])
@@ -123,24 +115,12 @@ function walkPipeline({ commands }: Pipeline, frame: Frame): void {
   for (const command of stages.flat()) frame.stage.push(command);
 }
 
-function walkBranches(bodies: readonly (CompoundList | undefined)[], frame: Frame): void {
-  const branches = bodies.flatMap((body) => {
-    if (!body) return [];
-    const scope = frame.scope.fork();
-    walk(body, nested(frame, { scope }));
-    return [scope];
-  });
-  frame.scope.join(branches);
-}
-
 /** Walks the body once per item, or once with an unknown item when there are too many to follow. */
 function walkLoop({ name, wordlist, body }: For | Select, frame: Frame): void {
   const { analysis, scope } = frame;
   const words = wordlist?.flatMap((word) => expandWord(word, frame));
   const items = words ? analysis.marks.ofAll(words) : (scope.positional ?? []);
-  const cost = (items.length - 1) * (body.end - body.pos);
-  const isFollowed = items.length > 0 && cost <= analysis.loopAllowance;
-  if (isFollowed) analysis.loopAllowance -= cost;
+  const isFollowed = items.length > 0 && analysis.mayWalkAgain((items.length - 1) * (body.end - body.pos));
 
   for (const item of isFollowed ? items : [undefined]) {
     scope.set(name.value, item === undefined ? undefined : [item]);
