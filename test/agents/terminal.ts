@@ -1,31 +1,20 @@
-import { join } from "node:path";
 import type { Sandbox } from "../support/sandbox.ts";
+import { openInTmux } from "../support/tmux.ts";
 import { clientEnv, type Driver, PATIENCE_MS, PROMPT } from "./drivers.ts";
 import { type Script, startScriptedModel } from "./scripted-model.ts";
 
-/** Starts a real client's interactive interface in a tmux server of its own. */
+/** Starts a real client's interactive interface against a scripted model. */
 export async function openTerminal(driver: Driver, box: Sandbox, steps: Script) {
   const model = startScriptedModel(steps);
   const { program, interactive, env } = driver.launch(box, model.url, {});
-  const tmux = async (...args: string[]) => {
-    const argv = ["tmux", "-u", "-f", "/dev/null", "-S", join(box.root, "tmux"), ...args];
-    return (await box.exec(argv, { env: { ...clientEnv(box), ...env } })).stdout;
-  };
-  const screen = () => tmux("capture-pane", "-p", "-J", "-S", "-");
-  await tmux("new-session", "-d", "-x", "200", "-y", "100", ...program, ...interactive, PROMPT);
+  const argv = [...program, ...interactive, PROMPT];
+  const { until, close } = await openInTmux(box, argv, { ...clientEnv(box), ...env }, PATIENCE_MS);
 
   return {
     modelSaw: model.saw,
-    /** Waits until `isDone` holds for the text on the screen, pressing a key meanwhile if one is given. */
-    async until(isDone: (text: string) => boolean, { press = "" } = {}) {
-      for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await Bun.sleep(100)) {
-        if (isDone(await screen())) return;
-        if (press) await tmux("send-keys", press);
-      }
-      throw new Error(`Gave up waiting for ${isDone}:\n${await screen()}`);
-    },
+    until,
     async [Symbol.asyncDispose]() {
-      await tmux("kill-server");
+      await close();
       await model[Symbol.asyncDispose]();
     },
   };

@@ -2,8 +2,10 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { binary, repoRoot, type Sandbox } from "./sandbox.ts";
 import { type Step, startScriptedModel } from "./scripted-claude-model.ts";
+import { openInTmux } from "./tmux.ts";
 
 const claudeBinary = join(repoRoot, "node_modules/.bin/claude");
+const API_KEY = "made-up-key";
 
 export interface DriveOptions {
   prompt?: string;
@@ -14,11 +16,21 @@ export interface DriveOptions {
 
 export const bashStep = (command: string): Step => ({ tool: "Bash", input: { command } });
 
+function claudeEnv(box: Sandbox, modelUrl: string) {
+  const tmp = join(box.root, "tmp");
+  mkdirSync(tmp, { recursive: true });
+  return {
+    TMPDIR: tmp,
+    CLAUDE_CODE_TMPDIR: tmp,
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    ANTHROPIC_API_KEY: API_KEY,
+    ANTHROPIC_BASE_URL: modelUrl,
+  };
+}
+
 /** Runs one session of the real Claude Code against a scripted model. Every call must be harmless if it runs. */
 export async function driveClaude(box: Sandbox, steps: Step[], options: DriveOptions = {}) {
   const { prompt = "Go.", args = [], cwd, env } = options;
-  const tmp = join(box.root, "tmp");
-  mkdirSync(tmp, { recursive: true });
   const model = startScriptedModel(steps);
   try {
     const permissions = [
@@ -31,14 +43,7 @@ export async function driveClaude(box: Sandbox, steps: Step[], options: DriveOpt
     const run = await box.exec(argv, {
       cwd,
       stdin: prompt,
-      env: {
-        TMPDIR: tmp,
-        CLAUDE_CODE_TMPDIR: tmp,
-        CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
-        ANTHROPIC_API_KEY: "made-up-key",
-        ANTHROPIC_BASE_URL: model.url,
-        ...env,
-      },
+      env: { ...claudeEnv(box, model.url), ...env },
     });
     const { requests } = model;
     return {
@@ -52,6 +57,25 @@ export async function driveClaude(box: Sandbox, steps: Step[], options: DriveOpt
   } finally {
     await model.stop();
   }
+}
+
+/** Opens the real Claude Code's interactive interface, with its first-run questions answered. */
+export async function openClaude(box: Sandbox, steps: Step[]) {
+  box.write("~/.claude.json", {
+    hasCompletedOnboarding: true,
+    customApiKeyResponses: { approved: [API_KEY], rejected: [] },
+    projects: { [box.project]: { hasTrustDialogAccepted: true } },
+  });
+  const model = startScriptedModel(steps);
+  const argv = [claudeBinary, "Go.", "--permission-mode", "default", "--allowedTools", "Bash"];
+  const terminal = await openInTmux(box, argv, claudeEnv(box, model.url));
+  return {
+    ...terminal,
+    async [Symbol.asyncDispose]() {
+      await terminal.close();
+      await model.stop();
+    },
+  };
 }
 
 /** Registers the hook with our own installer. */
