@@ -1,5 +1,5 @@
 // npm run build [-- --bytecode]
-import { existsSync, mkdirSync, readFileSync, renameSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 /** Another platform to build for, and the copy of Bun that runs there. */
@@ -85,13 +85,17 @@ function digestOfInputs(): string {
 async function build(compile: (outfile: string) => Promise<void>): Promise<void> {
   const binary = join(ROOT, "dist/failproofai");
   const staged = join(ROOT, "dist/staging/failproofai");
+  const compiled = join(ROOT, "dist/staging/compiled/failproofai");
   const stampFile = Bun.file(`${staged}.stamp`);
   const inputs = `${compile.name} ${digestOfInputs()}`;
   const stamp = () => `${inputs} ${Bun.file(binary).lastModified}`;
   if ((await stampFile.exists()) && (await stampFile.text()) === stamp()) return;
 
-  mkdirSync(dirname(staged), { recursive: true });
-  await compile(staged);
+  mkdirSync(dirname(compiled), { recursive: true });
+  await compile(compiled);
+  // Linux caches a copy in larger pieces than the compiler's own writes, and starts it faster.
+  copyFileSync(compiled, staged);
+  rmSync(compiled);
   // Installed hooks may be running the old binary, so the new one takes its place in one step.
   renameSync(staged, binary);
   await stampFile.write(stamp());

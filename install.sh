@@ -92,7 +92,9 @@ verify() {
 }
 
 unpack() {
-  (cd "$staging" && tar -xzof "$1" failproofai) || fail "could not unpack $1."
+  # Linux caches a copy in larger pieces than tar's small writes, and starts it faster.
+  (cd "$staging" && tar -xzof "$1" failproofai && mv failproofai unpacked && cp unpacked failproofai) ||
+    fail "could not unpack $1."
   chmod 755 "$staging/failproofai"
   case $platform in
     *-musl) hint=' On Alpine it needs: apk add libstdc++ libgcc' ;;

@@ -1,3 +1,4 @@
+import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { builtinPolicies } from "../../policies/catalog.ts";
 import { binary, repoRoot, Sandbox } from "../support/sandbox.ts";
@@ -36,7 +37,10 @@ async function emptyProgram(box: Sandbox): Promise<Contender> {
     minify: true,
   } as const;
   await Bun.build({ ...options, compile: { outfile, trim: true } as Bun.CompileBuildOptions });
-  return { name: "empty compiled program", box, argv: [outfile], stdin: box.payload("PreToolUse", ALLOWED) };
+  // Copied as the build copies ours, so that the page cache holds both alike.
+  const copy = `${outfile}-copy`;
+  copyFileSync(outfile, copy);
+  return { name: "empty compiled program", box, argv: [copy], stdin: box.payload("PreToolUse", ALLOWED) };
 }
 
 function peer(box: Sandbox): Contender[] {

@@ -10,6 +10,7 @@ const SHELL_TOOLS = [
   "ldd",
   "sysctl",
   "mkdir",
+  "cp",
   "mktemp",
   "sed",
   "tar",
