@@ -52,6 +52,7 @@ describe("commands", () => {
     ["cd; x", "/home/dev"],
     ["cd /a; cd /b; cd -; x", "/a"],
     ["(cd /a); cd /b | y; bash -c 'cd /c'; x", "/work/app"],
+    ["cd /a; unset .; read .; for . in /b; do y; done; x", "/a"],
     ["cd $DIR; x", undefined],
     ["cd $DIR; cd /a; x", "/a"],
   ])("the folder after %j", (script, cwd) => expect(last(script).cwd).toBe(cwd));

@@ -1,7 +1,7 @@
 import type { AndOr, Case, CompoundList, If } from "unbash";
 import { expandWord } from "./expand.ts";
 import { type Frame, nested } from "./frame.ts";
-import { FOLDER } from "./scope.ts";
+import { FOLDER, type Name } from "./scope.ts";
 import { walk } from "./statements.ts";
 
 export function walkIf(node: If, frame: Frame): void {
@@ -50,10 +50,10 @@ export function forEachPossibility<Node extends { pos: number; end: number }>(
   scope.join(forks);
 }
 
-function undecidedIn(text: string, { scope, analysis }: Frame): string | undefined {
+function undecidedIn(text: string, { scope, analysis }: Frame): Name | undefined {
   analysis.spend(text.length);
-  const names = text.match(/(?<=\$\{?)\w+/g) ?? [];
-  return [FOLDER, ...names].find((name) => scope.valuesOf(name).length > 1);
+  const names: Name[] = [FOLDER, ...(text.match(/(?<=\$\{?)\w+/g) ?? [])];
+  return names.find((name) => scope.valuesOf(name).length > 1);
 }
 
 /** An undefined body is the way past all the others. */

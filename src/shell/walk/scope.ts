@@ -1,8 +1,8 @@
 import type { Function as FunctionNode } from "unbash";
 import type { Marked } from "./marks.ts";
 
-/** The working folder is kept as a variable, under a name that no script can assign. */
-export const FOLDER = ".";
+/** The working folder is kept as a variable, under a name that no script can spell. */
+export const FOLDER: unique symbol = Symbol("folder");
 const MAX_VALUES = 16;
 
 export interface ShellFunction {
@@ -10,6 +10,8 @@ export interface ShellFunction {
   source: string;
   wasCalled: boolean;
 }
+
+export type Name = string | typeof FOLDER;
 
 /** One item unless it is an array; undefined when it cannot be known. */
 type Value = readonly Marked[] | undefined;
@@ -36,7 +38,7 @@ export class Scope {
   hasExited = false;
   /** Whether any variable may have more than one value. */
   isUndecided: boolean;
-  readonly #variables = new Map<string, Variable>();
+  readonly #variables = new Map<Name, Variable>();
 
   private constructor(
     readonly functions: Map<string, ShellFunction>,
@@ -56,19 +58,19 @@ export class Scope {
     return this.get(FOLDER)?.[0];
   }
 
-  get(name: string): Value {
+  get(name: Name): Value {
     return this.#find(name)?.values.at(-1);
   }
 
-  valuesOf(name: string): readonly Value[] {
+  valuesOf(name: Name): readonly Value[] {
     return this.#find(name)?.values ?? [];
   }
 
-  set(name: string, value: Value, isExported = false): void {
+  set(name: Name, value: Value, isExported = false): void {
     this.#store(name, [value], isExported);
   }
 
-  export(name: string): void {
+  export(name: Name): void {
     this.#store(name, this.valuesOf(name), true);
   }
 
@@ -109,7 +111,7 @@ export class Scope {
   }
 
   /** What a branch that leaves `name` alone adds. A `cd` is taken to happen, and an empty value is a placeholder. */
-  #valuesToKeep(name: string): Value[] {
+  #valuesToKeep(name: Name): Value[] {
     return name === FOLDER ? [] : this.valuesOf(name).filter((value) => value?.[0]);
   }
 
@@ -119,12 +121,12 @@ export class Scope {
     this.positional = other.positional;
   }
 
-  #store(name: string, values: readonly Value[], isExported: boolean): void {
+  #store(name: Name, values: readonly Value[], isExported: boolean): void {
     this.#variables.set(name, { values, isExported: isExported || this.#find(name)?.isExported === true });
     if (values.length > 1) this.isUndecided = true;
   }
 
-  #find(name: string): Variable | undefined {
+  #find(name: Name): Variable | undefined {
     const own = this.#variables.get(name);
     if (own || !this.parent) return own;
     const inherited = this.parent.#find(name);
