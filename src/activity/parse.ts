@@ -2,15 +2,16 @@ import { canonicalName } from "../config/names.ts";
 import type { Decision } from "../engine/decision.ts";
 import { MODES } from "../engine/policy.ts";
 import { digest } from "../state/session.ts";
-import { isObject, stringOrUndefined } from "../text/values.ts";
+import { jsonObjectIn, stringOrUndefined } from "../text/values.ts";
 import { type ActivityEntry, ENTRY_ID_LENGTH } from "./entry.ts";
 
 export const DECISIONS: readonly Decision[] = ["deny", "ask", "instruct", "allow"];
 
 /** Reads a line of our log or of the original's. A torn line, or one that is no entry, gives undefined. */
 export function parseEntry(line: string): ActivityEntry | undefined {
-  const stored = parseJson(line);
-  if (!isObject(stored)) return undefined;
+  // Throwing is slow, and every block has an empty line at its edge.
+  const stored = line === "" ? undefined : jsonObjectIn(line);
+  if (!stored) return undefined;
   const decision = DECISIONS.find((known) => known === stored.decision);
   const time = new Date(typeof stored.timestamp === "number" ? stored.timestamp : String(stored.timestamp));
   if (!decision || Number.isNaN(time.getTime())) return undefined;
@@ -34,14 +35,4 @@ export function parseEntry(line: string): ActivityEntry | undefined {
     input: stringOrUndefined(stored.input) ?? null,
     fingerprint: stringOrUndefined(stored.fingerprint) ?? null,
   };
-}
-
-function parseJson(line: string): unknown {
-  // Throwing is slow, and every block has an empty line at its edge.
-  if (line === "") return undefined;
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,16 +1,11 @@
 // A stored record may hold anything in any field. These read one field each, and never throw.
-import { isObject, type JsonObject } from "../text/values.ts";
+import { isObject, type JsonObject, jsonObjectIn } from "../text/values.ts";
 import type { TextItem, TextKind } from "./transcripts.ts";
 
 const LAST_VALID_TIME = 253_402_300_799_999;
 
 export function parseObject(text: unknown): JsonObject | undefined {
-  if (typeof text !== "string" || !text.startsWith("{")) return undefined;
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return typeof text === "string" && text.startsWith("{") ? jsonObjectIn(text) : undefined;
 }
 
 export function objectOf(value: unknown): JsonObject {

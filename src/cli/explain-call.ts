@@ -9,7 +9,7 @@ import { homeOf } from "../state/paths.ts";
 import { didYouMean } from "../text/nearest.ts";
 import { shellQuote } from "../text/quote.ts";
 import { UsageError } from "../text/usage-error.ts";
-import { isObject, type JsonObject, stringOrUndefined } from "../text/values.ts";
+import { type JsonObject, jsonObjectIn, stringOrUndefined } from "../text/values.ts";
 import { printError, style } from "./output.ts";
 
 /** The input field in which each tool takes its path. */
@@ -85,11 +85,8 @@ async function payloadEvents(options: CallOptions, cwd: string): Promise<AgentEv
 }
 
 function parseObject(text: string, what: string): JsonObject {
-  try {
-    const value: unknown = JSON.parse(text);
-    if (isObject(value)) return value;
-  } catch {
-    // The parser's own message quotes the text, which may hold a secret.
-  }
+  const object = jsonObjectIn(text);
+  if (object) return object;
+  // The parser's own message would quote the text, which may hold a secret.
   throw new UsageError(`${what} is not a JSON object.`);
 }

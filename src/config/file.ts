@@ -1,7 +1,7 @@
 import { lstatSync } from "node:fs";
 import type { Problem } from "../engine/problem.ts";
 import { MIB, readUserFile, unlessMissing } from "../state/read-file.ts";
-import { isObject, type JsonObject, messageOf } from "../text/values.ts";
+import { type JsonObject, jsonObjectIn, messageOf } from "../text/values.ts";
 import type { Scope } from "./scope.ts";
 
 export const MAX_CONFIG_BYTES = MIB;
@@ -55,8 +55,9 @@ export interface ParsedConfig {
 
 /** Throws when `text` is not a JSON object; a wrong value inside it only loses that value. */
 async function parseConfig(text: string): Promise<ParsedConfig> {
+  // Most files are strict JSON, and need no parser to be loaded.
   const json =
-    plainObjectIn(text) ?? (await import("./jsonc.ts")).parseJsonObject(text, { allowsComments: true });
+    jsonObjectIn(text) ?? (await import("./jsonc.ts")).parseJsonObject(text, { allowsComments: true });
   if (isPlainList(json)) return { data: json, mistakes: [], broken: false };
   const { validateConfig } = await import("./schema.ts");
   return validateConfig(json);
@@ -68,14 +69,4 @@ function isPlainList(json: JsonObject): boolean {
   const names = enabledPolicies ?? [];
   const isList = enabledPolicies !== null && Array.isArray(names);
   return Object.keys(rest).length === 0 && isList && names.every((name) => typeof name === "string");
-}
-
-/** Most files are strict JSON, and need no parser to be loaded. */
-function plainObjectIn(text: string): JsonObject | undefined {
-  try {
-    const json: unknown = JSON.parse(text);
-    return isObject(json) ? json : undefined;
-  } catch {
-    return undefined;
-  }
 }

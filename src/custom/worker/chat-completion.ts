@@ -1,6 +1,6 @@
 import type { LlmMessage } from "failproofai";
 import { redactSecrets } from "../../secrets/redact.ts";
-import { clip, messageOf } from "../../text/values.ts";
+import { clip, jsonObjectIn, messageOf } from "../../text/values.ts";
 import type { LlmSettings } from "../llm-settings.ts";
 
 const MAX_ATTEMPTS = 3;
@@ -57,7 +57,7 @@ function endpointOf(baseUrl: string): URL {
 async function send(url: URL, request: RequestInit): Promise<string | Failure> {
   try {
     const response = await fetch(url, request);
-    const body = parseJson(await response.text());
+    const body: ResponseBody | undefined = jsonObjectIn(await response.text());
     if (!response.ok) return refusalOf(response, body?.error?.message);
     const content = body?.choices?.[0]?.message?.content;
     if (typeof content === "string" && content.trim()) return content;
@@ -83,12 +83,4 @@ function refusalOf({ status, headers }: Response, detail: unknown): Failure {
 interface ResponseBody {
   choices?: { message?: { content?: unknown } }[];
   error?: { message?: unknown };
-}
-
-function parseJson(text: string): ResponseBody | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
